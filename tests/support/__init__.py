@@ -1,0 +1,1 @@
+"""What tests and benchmarks share: a sandbox, recorded payloads and the real client."""
