@@ -1,0 +1,23 @@
+# Compiled at every run, so it does no more than find the bytecode that hookpack.runtime.loader made.
+import _imp
+import marshal
+import os
+import sys
+
+key = os.getcwdb() + sys.version.encode()
+home = os.environ.get("HOME") or os.path.expanduser("~")
+cache = f"{home}/.local/state/hookpack/bytecode/{_imp.source_hash(0, key).hex()}"
+try:
+    with open("SHA256SUMS", "rb", 0) as file:
+        key += file.read()
+    with open(cache, "rb", 0) as file:
+        checksum, stored = file.read(8), file.read()
+    if checksum != _imp.source_hash(0, key + stored):
+        raise ValueError
+    modules = marshal.loads(stored)
+    loader = marshal.loads(modules["hookpack.runtime.loader"])
+except (OSError, ValueError):
+    with open("hookpack/runtime/loader.py", "rb", 0) as file:
+        modules, loader = None, file.read()
+exec(loader)
+globals()["start"](modules, key, cache)

@@ -1,0 +1,26 @@
+"""Write the file of bytecode that boot.py reads."""
+
+from __future__ import annotations
+
+import _imp
+import hashlib
+import marshal
+
+from hookpack.runtime.files import write_atomically
+from hookpack.runtime.state import expire, state_dir
+
+
+def store(sources: dict[str, bytes], modules: dict[str, bytes], key: bytes, cache: str) -> None:
+    """Cache only what the manifest lists, so that repairing a damaged pack takes effect at once.
+
+    `key` holds the pack's path, the interpreter's version and the manifest.
+    """
+    for path, source in sources.items():
+        if f"{hashlib.sha256(source).hexdigest()}  {path}\n".encode() not in key:
+            return
+    stored = marshal.dumps(modules)
+    try:
+        expire(state_dir("bytecode"))
+        write_atomically(cache, _imp.source_hash(0, key + stored) + stored, 0o600, durable=False)
+    except OSError:
+        pass  # Without a writable HOME the hook is slower, and as right.

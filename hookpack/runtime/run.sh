@@ -1,0 +1,65 @@
+# shellcheck shell=sh
+# Sourced with the pack as the working directory. Hands over to Python, or returns if there is none.
+hp_memo=${HOME:-/dev/null}/.local/state/hookpack/python
+if [ -r "$hp_memo" ] && IFS= read -r hp_python <"$hp_memo" && [ -f "$hp_python" ] && [ -x "$hp_python" ]; then
+  exec "$hp_python" -I -S boot.py
+fi
+
+# Running a candidate is the only proof: the Windows Store stub and a stale shim both exist as files.
+# It runs in / so that no project's .python-version has a say, and names the real interpreter.
+hp_try() {
+  [ -f "$1" ] && [ -x "$1" ] || return
+  hp_python=$(cd / && "$1" -I -S -c 'import os, sys
+if sys.version_info >= (3, 9):
+    real = os.path.realpath(getattr(sys, "_base_executable", "") or sys.executable)
+    sys.stdout.buffer.write(os.fsencode(real.replace(os.sep, "/")))' </dev/null 2>/dev/null) &&
+    [ -x "$hp_python" ] && ! hp_in_project "${hp_python%/*}"
+}
+
+hp_physical() { cd -P "${1:-/dev/null}" 2>/dev/null && pwd; }
+
+hp_in_project() {
+  [ -n "$hp_project" ] || return
+  case $(hp_physical "$1")/ in "$hp_project"/*) return 0 ;; esac
+  return 1
+}
+
+hp_search() {
+  hp_rest=$PATH:
+  while [ -n "$hp_rest" ]; do
+    hp_dir=${hp_rest%%:*}
+    hp_rest=${hp_rest#*:}
+    case $hp_dir in
+      */shims | */shims/ | */WindowsApps) [ "$1" = shims ] || continue ;;
+      /*) [ "$1" = real ] || continue ;;
+      *) continue ;;
+    esac
+    for hp_name in python3 python py; do
+      if [ -f "$hp_dir/$hp_name" ] && ! hp_in_project "$hp_dir" && hp_try "$hp_dir/$hp_name"; then
+        return 0
+      fi
+    done
+  done
+  return 1
+}
+
+hp_project=$(hp_physical "${CLAUDE_PROJECT_DIR:-}")
+# A session started in HOME or above it holds the user's own interpreters, not a repository's.
+case $(hp_physical "${HOME:-}")/ in "${hp_project%/}"/*) hp_project= ;; esac
+
+if hp_search real || hp_search shims; then
+  (
+    umask 077
+    [ -d "${HOME:-}" ] && mkdir -p "${hp_memo%/*}" &&
+      printf '%s\n' "$hp_python" >"$hp_memo.$$" && mv -f "$hp_memo.$$" "$hp_memo"
+  ) 2>/dev/null
+  exec "$hp_python" -I -S boot.py
+fi
+
+hp_problem='hookpack: no Python 3.9 or newer on PATH, outside the project. Install python3.'
+echo "$hp_problem" >&2
+if [ -n "${CLAUDE_PLUGIN_ROOT:-}" ] && [ "$(hp_physical "$CLAUDE_PLUGIN_ROOT")" = "$(hp_physical .)" ]; then
+  # As a native plugin no settings entry follows to report this; onFailure makes a guard block.
+  exit 1
+fi
+return 1

@@ -1,0 +1,58 @@
+"""What hooks keep between runs. Located by HOME alone: a project's `env` can set XDG_*."""
+
+from __future__ import annotations
+
+import _imp
+import os
+import time
+
+from hookpack.runtime.paths import home
+
+KEEP_DAYS = 30
+
+
+def state_path(*parts: str) -> str:
+    """A path in the state folder, which may not exist yet."""
+    return os.path.join(home(), ".local", "state", "hookpack", *parts)
+
+
+def state_dir(*parts: str) -> str:
+    """A private folder, made if need be."""
+    folder = state_path(*parts)
+    if not os.path.isdir(folder):
+        for depth in range(len(parts) + 1):
+            os.makedirs(state_path(*parts[:depth]), 0o700, exist_ok=True)
+    return folder
+
+
+def session_dir(session_id: str, pack: str) -> str:
+    session = file_name(session_id)
+    try:
+        os.utime(state_path("sessions", session))
+    except FileNotFoundError:
+        expire(state_dir("sessions"))
+    return state_dir("sessions", session, pack)
+
+
+def file_name(text: str) -> str:
+    """A short, safe and stable file name for any text."""
+    if len(text) <= 64 and text.isascii() and text.replace("-", "").isalnum():
+        return text
+    return _imp.source_hash(0, text.encode("utf-8", "surrogatepass")).hex()
+
+
+def expire(folder: str) -> None:
+    """Delete what has not been touched for KEEP_DAYS."""
+    oldest = time.time() - KEEP_DAYS * 86400
+    for entry in list(os.scandir(folder)):
+        try:
+            if entry.stat(follow_symlinks=False).st_mtime >= oldest:
+                continue
+            if entry.is_dir(follow_symlinks=False):
+                import shutil
+
+                shutil.rmtree(entry.path)
+            else:
+                os.unlink(entry.path)
+        except OSError:
+            pass  # Another hook is sweeping too.

@@ -1,0 +1,21 @@
+"""Keep text from users, repositories and packs as text."""
+
+from __future__ import annotations
+
+
+def printable(text: str) -> str:
+    """Show control and invisible characters as escapes. Line feeds and tabs stay."""
+    if text.isprintable():
+        return text
+    return "".join(c if c.isprintable() or c in "\n\t" else ascii(c)[1:-1] for c in text)
+
+
+def shell_word(text: str) -> str:
+    """As `shlex.quote`, which imports `re`."""
+    if text and text.isascii() and all(c.isalnum() or c in "_@%+=:,./-" for c in text):
+        return text
+    return "'" + text.replace("'", "'\"'\"'") + "'"
+
+
+def shorten(text: str, limit: int) -> str:
+    return text if len(text) <= limit else text[: limit - 3] + "..."
