@@ -1,0 +1,1 @@
+"""A pack as a set of files: metadata, manifest, signature, and the folder and zip forms."""

@@ -1,0 +1,74 @@
+"""A bundle as a zip, read and written in memory."""
+
+import io
+import stat
+import zipfile
+import zlib
+from collections.abc import Mapping
+
+from hookpack.bundle.errors import BadArchive, NotRegularFile, TooLarge
+from hookpack.bundle.folder import file_mode
+from hookpack.bundle.limits import MAX_ARCHIVE_BYTES, check_totals
+from hookpack.bundle.names import check_name, check_names
+
+_UNIX = 3
+_ENCRYPTED = 0x1
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, OverflowError, ValueError)
+
+
+def write_zip(files: Mapping[str, bytes]) -> bytes:
+    """The same files give the same bytes. Not compressed, since zlib builds differ."""
+    check_names(files)
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_STORED) as archive:
+        for name in sorted(files):
+            member = zipfile.ZipInfo(name, date_time=(1980, 1, 1, 0, 0, 0))
+            member.create_system = _UNIX
+            member.external_attr = (stat.S_IFREG | file_mode(files[name])) << 16
+            archive.writestr(member, files[name])
+    return buffer.getvalue()
+
+
+def read_zip(data: bytes) -> dict[str, bytes]:
+    """Check every entry before expanding any. The result still has to pass `open_bundle`."""
+    if len(data) > MAX_ARCHIVE_BYTES:
+        raise TooLarge(f"a pack's zip may be at most {MAX_ARCHIVE_BYTES // 2**20} MiB")
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            return {member.filename: _expand(archive, member) for member in _files_of(archive)}
+    except _DAMAGE as error:
+        raise BadArchive("the file is damaged or is not a zip; fetch or build it again") from error
+
+
+def _files_of(archive: zipfile.ZipFile) -> list[zipfile.ZipInfo]:
+    members = archive.infolist()
+    check_totals(len(members), sum(member.file_size for member in members))
+    if min((member.header_offset for member in members), default=None) != 0:
+        raise BadArchive("the zip is empty or has other data before it; build it again")
+    for member in members:
+        _check_member(member)
+    files = [member for member in members if not member.is_dir()]
+    check_names(member.filename for member in files)
+    return files
+
+
+def _check_member(member: zipfile.ZipInfo) -> None:
+    # `filename` has been cut at the first NUL.
+    name = member.orig_filename
+    check_name(name.removesuffix("/"))
+    if stat.S_IFMT(member.external_attr >> 16) not in (0, stat.S_IFREG, stat.S_IFDIR):
+        raise NotRegularFile(f"{name} is a link or special file; a pack holds plain files")
+    if member.flag_bits & _ENCRYPTED:
+        raise BadArchive(f"{name} is encrypted; build the zip without a password")
+    # zipfile puts no bound on what one read of the other methods expands to.
+    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise BadArchive(f"{name} is neither stored nor deflated; build the zip again")
+
+
+def _expand(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
+    with archive.open(member) as file:
+        # A bare read() would inflate everything first, whatever size the entry declares.
+        data = file.read(member.file_size + 1)
+    if len(data) != member.file_size:
+        raise zipfile.BadZipFile("wrong size")
+    return data

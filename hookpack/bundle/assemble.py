@@ -1,0 +1,71 @@
+"""From a pack's source folder to the files that get signed."""
+
+import json
+import re
+from pathlib import Path
+
+from hookpack.bundle.documents import read_document
+from hookpack.bundle.errors import CannotAssemble
+from hookpack.bundle.folder import read_folder
+from hookpack.bundle.launcher import launcher_files
+from hookpack.bundle.manifest import MANIFEST, SIGNATURE
+from hookpack.bundle.metadata import PLUGIN_FILE, read_metadata
+from hookpack.bundle.names import VCS_FOLDERS
+
+_LEFT_OUT_AT_TOP = frozenset({"tests", ".venv", MANIFEST, SIGNATURE})
+_LEFT_OUT_ANYWHERE = VCS_FOLDERS | {
+    # Once installed, these two would override the rules that keep the pack whole in git.
+    ".gitattributes",
+    ".gitignore",
+    ".DS_Store",
+    "Thumbs.db",
+    ".mypy_cache",
+    ".pytest_cache",
+    ".ruff_cache",
+}
+_EDITOR_LEFTOVERS = ("~", ".swp")
+
+# The project's own tools will meet these files, and any fix of theirs breaks the signature.
+_HANDS_OFF = b"""\
+# fmt: off
+# flake8: noqa
+# isort: skip_file
+# mypy: ignore-errors
+# pylint: skip-file
+"""
+_MUST_COME_FIRST = re.compile(rb"(?:\xef\xbb\xbf)?(?:#!.*\n)?")
+
+
+def assemble(source_dir: Path, version: str | None = None) -> dict[str, bytes]:
+    """Return a whole plugin, unsigned. `version` replaces the one in plugin.json.
+
+    A plugin that does not use the launcher keeps every byte of the files that it ships.
+    """
+    files = read_folder(source_dir, _is_left_out)
+    if version is not None:
+        plugin = {**read_document(files, PLUGIN_FILE).table, "version": version}
+        files[PLUGIN_FILE] = (json.dumps(plugin, indent=2) + "\n").encode()
+    metadata = read_metadata(files)
+    if not metadata.uses_launcher:
+        return files
+    added = launcher_files(files, metadata)
+    if taken := sorted(added.keys() & files.keys()):
+        raise CannotAssemble(
+            f"{source_dir / taken[0]} has a name that the launcher needs; rename it"
+        )
+    return {
+        name: _marked_hands_off(data) if name.endswith(".py") else data
+        for name, data in sorted((files | added).items())
+    }
+
+
+def _is_left_out(name: str) -> bool:
+    return (
+        name in _LEFT_OUT_AT_TOP
+        or name.rpartition("/")[2] in _LEFT_OUT_ANYWHERE
+        or name.endswith(_EDITOR_LEFTOVERS)
+    )
+
+
+def _marked_hands_off(source: bytes) -> bytes:
+    return _MUST_COME_FIRST.sub(lambda start: start[0] + _HANDS_OFF, source, count=1)

@@ -1,0 +1,65 @@
+"""Signing a set of files, and accepting one. Nothing here opens a file."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, NamedTuple
+
+from hookpack.bundle.errors import Unsigned, WrongSigner
+from hookpack.bundle.keys import PublicKey
+from hookpack.bundle.limits import check_totals
+from hookpack.bundle.manifest import (
+    MANIFEST,
+    SIGNATURE,
+    check_files,
+    digest_of,
+    line_ending_damage,
+    parse_manifest,
+    with_lf,
+    write_manifest,
+)
+from hookpack.bundle.metadata import Metadata, read_metadata
+from hookpack.bundle.names import check_names
+from hookpack.bundle.signature import PACK_NAMESPACE, sign, verify
+
+if TYPE_CHECKING:
+    from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+
+
+class Bundle(NamedTuple):
+    """Files that match their manifest, whose signature is sound. The signer may be anyone."""
+
+    files: dict[str, bytes]
+    metadata: Metadata
+    digest: str
+    key: PublicKey
+
+    @property
+    def signer(self) -> str:
+        return self.key.fingerprint
+
+
+def sign_bundle(files: Mapping[str, bytes], key: "Ed25519PrivateKey") -> Bundle:
+    manifest = write_manifest(files)
+    return open_bundle(
+        {**files, MANIFEST: manifest, SIGNATURE: sign(manifest, key, PACK_NAMESPACE)}
+    )
+
+
+def open_bundle(files: Mapping[str, bytes], signer: str | None = None) -> Bundle:
+    """Check names, signature and contents, and only then parse what the pack says of itself.
+
+    With `signer`, a fingerprint, any other key is refused. Raises a subclass of `BundleError`.
+    """
+    check_totals(len(files), sum(map(len, files.values())))
+    check_names(files)
+    for name in (MANIFEST, SIGNATURE):
+        if name not in files:
+            raise Unsigned(f"{name} is missing, so the pack cannot be verified")
+    # Verified with LF endings, so that converted ones are blamed only if all else is sound.
+    manifest = with_lf(files[MANIFEST])
+    key = verify(manifest, with_lf(files[SIGNATURE]), PACK_NAMESPACE)
+    if signer is not None and key.fingerprint != signer:
+        raise WrongSigner(f"signed by {key.fingerprint}, not by {signer}")
+    check_files(files, parse_manifest(manifest))
+    if converted := [name for name in (MANIFEST, SIGNATURE) if b"\r\n" in files[name]]:
+        raise line_ending_damage(converted)
+    return Bundle(dict(files), read_metadata(files), digest_of(manifest), key)

@@ -1,0 +1,79 @@
+"""A bundle as a folder."""
+
+import os
+from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
+
+from hookpack.bundle.errors import NotRegularFile, Unreadable
+from hookpack.bundle.limits import check_totals
+from hookpack.bundle.names import BYTECODE_FOLDER, check_name, check_names
+
+_EXECUTABLE_STARTS = (
+    b"#!",
+    b"\x7fELF",
+    b"MZ\x90\x00",  # Windows, as Microsoft's, GNU's and Go's linkers write it
+    b"MZx\x00",  # Windows, as LLVM's does
+    b"\xce\xfa\xed\xfe",  # Mach-O: 32-bit, 64-bit, universal
+    b"\xcf\xfa\xed\xfe",
+    b"\xca\xfe\xba\xbe",
+)
+
+
+def file_mode(data: bytes) -> int:
+    """The mode follows from the content, so that the signature covers it too."""
+    return 0o755 if data.startswith(_EXECUTABLE_STARTS) else 0o644
+
+
+def read_folder(path: Path, leave_out: Callable[[str], bool] | None = None) -> dict[str, bytes]:
+    """Read every file below `path`, but for bytecode and the relative paths to `leave_out`."""
+    files: dict[str, bytes] = {}
+    total = 0
+    try:
+        for name, entry in _walk(os.fspath(path), "", leave_out):
+            total += entry.stat().st_size
+            check_totals(len(files) + 1, total)
+            with open(entry, "rb") as file:
+                files[name] = file.read()
+    except OSError as error:
+        raise Unreadable(f"cannot read {error.filename or path}: {error.strerror}") from error
+    return dict(sorted(files.items()))
+
+
+def write_folder(files: Mapping[str, bytes], new_dir: Path) -> None:
+    """Create `new_dir`, which must not exist, so that no link in it can redirect a write.
+
+    On OSError nothing of it is left. Renaming it into place is up to the caller.
+    """
+    check_names(files)
+    new_dir.mkdir(parents=True)
+    try:
+        for folder in {name.rpartition("/")[0] for name in files}:
+            (new_dir / folder).mkdir(parents=True, exist_ok=True)
+        for name, data in files.items():
+            path = os.path.join(new_dir, name)
+            with open(path, "xb") as file:
+                file.write(data)
+            os.chmod(path, file_mode(data))
+    except OSError:
+        import shutil
+
+        shutil.rmtree(new_dir, ignore_errors=True)
+        raise
+
+
+def _walk(
+    folder: str, prefix: str, leave_out: Callable[[str], bool] | None
+) -> Iterator[tuple[str, os.DirEntry[str]]]:
+    with os.scandir(folder) as entries:
+        for entry in entries:
+            name = prefix + entry.name
+            is_folder = entry.is_dir(follow_symlinks=False)
+            if (is_folder and entry.name == BYTECODE_FOLDER) or (leave_out and leave_out(name)):
+                continue
+            check_name(name)
+            if is_folder:
+                yield from _walk(entry.path, name + "/", leave_out)
+            elif entry.is_file(follow_symlinks=False):
+                yield name, entry
+            else:
+                raise NotRegularFile(f"{name} is a link or special file; a pack holds plain files")

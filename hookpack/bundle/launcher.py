@@ -1,0 +1,84 @@
+"""What a pack that uses hookpack's launcher needs beside it to be a whole plugin."""
+
+import re
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from hookpack.bundle.errors import CannotAssemble
+from hookpack.bundle.metadata import Metadata
+
+RUNTIME_DIR = Path(__file__).parent.parent / "runtime"
+
+# Any mention of a module counts, so imports inside functions do. A parser is ten times slower.
+_RUNTIME_MENTION = re.compile(rb"hookpack\.runtime((?:\.\w+)*)(?: +import\b *(\([^()]*\)|.*))?")
+_LOADED_BY_BOOT = b"from hookpack.runtime import loader, main"
+_COMMENT = re.compile(rb"#.*")
+_WORD = re.compile(rb"\w+")
+
+
+def launcher_files(pack_files: Mapping[str, bytes], metadata: Metadata) -> dict[str, bytes]:
+    hooks_module = f"{metadata.package}/hooks.py"
+    if hooks_module not in pack_files:
+        raise CannotAssemble(f"{hooks_module} is missing; the launcher looks there for HOOKS")
+    files = {
+        "run.sh": _read_runtime("run.sh"),
+        "boot.py": _read_runtime("boot.py"),
+        "pack_info.py": _pack_info(metadata),
+        "hookpack/__init__.py": b"",
+    }
+    unread = [item for item in {**pack_files, **files}.items() if item[0].endswith(".py")]
+    unread.append(("boot.py", _LOADED_BY_BOOT))
+    modules = _runtime_modules()
+    while unread:
+        for module in _mentioned_modules(*unread.pop(), modules):
+            name = f"hookpack/runtime/{modules[module]}"
+            if name not in files:
+                files[name] = _read_runtime(modules[module])
+                unread.append((name, files[name]))
+    return files
+
+
+def _read_runtime(relative_path: str) -> bytes:
+    try:
+        return (RUNTIME_DIR / relative_path).read_bytes()
+    except OSError as error:
+        raise CannotAssemble(
+            f"cannot read {error.filename}: {error.strerror}; reinstall hookpack"
+        ) from error
+
+
+def _runtime_modules() -> dict[str, str]:
+    """Map what follows "hookpack.runtime" in a module's name ("", ".shell.words") to its file."""
+    paths = (path.relative_to(RUNTIME_DIR).as_posix() for path in RUNTIME_DIR.rglob("*.py"))
+    return {
+        f"/{path}".removesuffix(".py").removesuffix("/__init__").replace("/", "."): path
+        for path in paths
+    }
+
+
+def _mentioned_modules(name: str, source: bytes, modules: Mapping[str, str]) -> Iterator[str]:
+    for mention in _RUNTIME_MENTION.finditer(source):
+        module = mention[1].decode()
+        if mention[2] and module not in modules:
+            raise CannotAssemble(f"{name} imports hookpack.runtime{module}, which does not exist")
+        parts = module.split(".")
+        with_parents = [".".join(parts[: end + 1]) for end in range(len(parts))]
+        imported = _WORD.findall(_COMMENT.sub(b"", mention[2] or b""))
+        members = [f"{module}.{word.decode()}" for word in imported]
+        yield from (candidate for candidate in with_parents + members if candidate in modules)
+
+
+def _pack_info(metadata: Metadata) -> bytes:
+    """pack.toml as Python, which a hook loads far faster. ASCII, as repr varies with Unicode."""
+    options = "".join(
+        f"    {key!a}: {(option.type, option.default)!a},\n"
+        for key, option in metadata.options.items()
+    )
+    return (
+        '"""Generated from plugin.json and pack.toml."""\n\n'
+        f"NAME = {metadata.name!a}\n"
+        f"PACKAGE = {metadata.package!a}\n"
+        f"GUARD = {metadata.guard}\n"
+        f"CAPABILITIES = {tuple(metadata.capabilities)!a}\n"
+        f"OPTIONS = {{\n{options}}}\n"
+    ).encode()

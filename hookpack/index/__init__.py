@@ -1,0 +1,1 @@
+"""Reading registry.json, and the index of built-in packs."""

@@ -1,0 +1,74 @@
+"""The packs that come with hookpack. Their root of trust is the hookpack package itself."""
+
+import re
+from pathlib import Path
+
+from hookpack import __version__
+from hookpack.bundle.assemble import assemble
+from hookpack.bundle.bundle import Bundle, open_bundle
+from hookpack.bundle.folder import read_folder
+from hookpack.bundle.manifest import MANIFEST, SIGNATURE, digest_of, write_manifest
+from hookpack.bundle.metadata import (
+    HOOKS_FILE,
+    NAME_PATTERN,
+    PACK_FILE,
+    PLUGIN_FILE,
+    Metadata,
+    read_metadata,
+)
+from hookpack.index.errors import BadRegistry, StaleBuiltin, UnknownPack
+from hookpack.index.registry import REGISTRY_FILE, Registry, parse_registry
+
+BUILTIN_INDEX = "builtin"
+
+_PACKAGE_DIR = Path(__file__).parent.parent
+_IN_WHEEL = _PACKAGE_DIR / "_builtin"
+# Holds packs/ and registry.json: a folder of the wheel, or the root of a checkout.
+BUILTIN_ROOT = _IN_WHEEL if _IN_WHEEL.is_dir() else _PACKAGE_DIR.parent
+
+_METADATA_PATHS = {PLUGIN_FILE, HOOKS_FILE, PACK_FILE, ".claude-plugin", "hooks"}
+_REMEDY = "reinstall hookpack or, in a checkout that you edited, run scripts/sign_builtins.py"
+
+
+def builtin_registry() -> Registry:
+    path = BUILTIN_ROOT / REGISTRY_FILE
+    try:
+        return parse_registry(path.read_bytes(), str(path))
+    except OSError as error:
+        raise BadRegistry(f"cannot read {path}: {error.strerror}; {_REMEDY}") from error
+
+
+def builtin_names() -> list[str]:
+    """The packs signed for this version of hookpack."""
+    registry = builtin_registry()
+    return [name for name in sorted(registry.packs) if __version__ in registry.releases(name)]
+
+
+def builtin_source(name: str) -> Path:
+    source = BUILTIN_ROOT / "packs" / name
+    if not (re.fullmatch(NAME_PATTERN, name) and source.is_dir()):
+        raise UnknownPack(f"no built-in pack is named {name!r}; try {', '.join(builtin_names())}")
+    return source
+
+
+def builtin_metadata(name: str) -> Metadata:
+    """For listing and suggesting: reads three files and verifies nothing."""
+    files = read_folder(builtin_source(name), lambda path: path not in _METADATA_PATHS)
+    return read_metadata(files)._replace(version=__version__)
+
+
+def builtin_bundle(name: str) -> Bundle:
+    """Assemble the pack, and verify it with the signature in its row of registry.json."""
+    files = assemble(builtin_source(name), __version__)
+    manifest = write_manifest(files)
+    release = builtin_registry().releases(name).get(__version__)
+    if release is None or release.signature is None or release.digest != digest_of(manifest):
+        raise StaleBuiltin(f"the built-in pack {name} does not match {REGISTRY_FILE}; {_REMEDY}")
+    signed = {**files, MANIFEST: manifest, SIGNATURE: release.signature.encode()}
+    return open_bundle(signed, release.signer)
+
+
+def builtin_signer(name: str, version: str, digest: str) -> str | None:
+    """The fingerprint that signed exactly this pack, in this release or an earlier one."""
+    release = builtin_registry().releases(name).get(version)
+    return release.signer if release and release.digest == digest else None

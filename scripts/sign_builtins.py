@@ -1,0 +1,120 @@
+#!/usr/bin/env python3
+"""Bring registry.json up to date with packs/ and the runtime.
+
+Only changed packs of the current version are signed again. Rows of other versions never change,
+nor do this version's once CHANGELOG.md gives it a date.
+"""
+
+import argparse
+import re
+import sys
+from pathlib import Path
+
+# Sign this checkout, whichever hookpack is installed.
+sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
+
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+
+from hookpack import __version__
+from hookpack.bundle.assemble import assemble
+from hookpack.bundle.bundle import sign_bundle
+from hookpack.bundle.keys import load_private_key
+from hookpack.bundle.manifest import SIGNATURE
+from hookpack.errors import HookpackError
+from hookpack.index.builtin import BUILTIN_INDEX, BUILTIN_ROOT, builtin_bundle, builtin_registry
+from hookpack.index.registry import (
+    REGISTRY_FILE,
+    Registry,
+    Release,
+    empty_registry,
+    write_registry,
+)
+from hookpack.runtime.files import write_atomically
+
+PACKS = BUILTIN_ROOT / "packs"
+REGISTRY = BUILTIN_ROOT / REGISTRY_FILE
+CHANGELOG = BUILTIN_ROOT / "CHANGELOG.md"
+
+
+def is_released() -> bool:
+    heading = rf"^#+ +\[?v?{re.escape(__version__)}[\] ].*\d{{4}}-\d\d-\d\d"
+    return CHANGELOG.exists() and bool(re.search(heading, CHANGELOG.read_text("utf-8"), re.M))
+
+
+def is_current(name: str, listed: Release) -> bool:
+    try:
+        return builtin_bundle(name).metadata.description == listed.description
+    except HookpackError:
+        return False
+
+
+def sign_pack(name: str, key: Ed25519PrivateKey, serial: int) -> Release:
+    bundle = sign_bundle(assemble(PACKS / name, __version__), key)
+    if bundle.metadata.name != name:
+        raise HookpackError(f"plugin.json calls it {bundle.metadata.name}; use the folder's name")
+    return Release(
+        __version__,
+        bundle.metadata.description,
+        bundle.digest,
+        bundle.signer,
+        serial,
+        signature=bundle.files[SIGNATURE].decode(),
+    )
+
+
+def refresh(registry: Registry, key: Ed25519PrivateKey) -> tuple[Registry, list[str], bool]:
+    """Return the registry as it should be, the packs that changed, and whether any was skipped."""
+    sources = {path.name for path in PACKS.glob("[!._]*") if path.is_dir()}
+    registry = registry._replace(serial=registry.serial + 1)
+    changed, skipped = [], False
+    for name in sorted(sources | registry.packs.keys()):
+        releases = registry.releases(name)
+        listed = releases.pop(__version__, None)
+        if is_current(name, listed) if listed else name not in sources:
+            continue
+        if name in sources:
+            try:
+                releases[__version__] = sign_pack(name, key, registry.serial)
+            except HookpackError as error:
+                print(f"skipped {name}: {error}", file=sys.stderr)
+                skipped = True
+                continue
+        registry = registry.with_releases(name, list(releases.values()))
+        changed.append(name)
+    return registry, changed, skipped
+
+
+def run(key_file: Path | None, check: bool) -> int:
+    key = load_private_key(key_file) if key_file else Ed25519PrivateKey.generate()
+    before = builtin_registry() if REGISTRY.exists() else empty_registry(BUILTIN_INDEX)
+    registry, changed, skipped = refresh(before, key)
+    if changed:
+        names = ", ".join(changed)
+        if is_released():
+            raise HookpackError(
+                f"{names} changed, but {CHANGELOG.name} shows {__version__} as released; "
+                "raise the version in hookpack/__init__.py, then sign"
+            )
+        if check:
+            raise HookpackError(f"{REGISTRY_FILE} is stale for {names}; run {sys.argv[0]}")
+        write_atomically(str(REGISTRY), write_registry(registry))
+        print(f"updated {REGISTRY_FILE} for {names}")
+    return 1 if skipped else 0
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument(
+        "--key", type=Path, help="an OpenSSH Ed25519 private key (default: a throwaway key)"
+    )
+    parser.add_argument("--check", action="store_true", help="write nothing; exit 1 if stale")
+    arguments = parser.parse_args()
+    try:
+        return run(arguments.key, arguments.check)
+    except HookpackError as error:
+        print(error, file=sys.stderr)
+        return 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
