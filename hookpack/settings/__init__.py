@@ -1,0 +1,1 @@
+"""The client's settings files: reading them as it does, and editing them without loss."""

@@ -1,0 +1,132 @@
+"""Reading a settings file as the client does, and saying where it would refuse one."""
+
+import codecs
+import json
+import re
+from itertools import islice
+from typing import Any
+
+from hookpack.errors import HookpackError
+from hookpack.settings.schema import Fault, faults_of
+from hookpack.settings.spans import WHITESPACE, Span
+
+MAX_BYTES = 4 * 1024 * 1024
+MAX_DEPTH = 100
+MAX_WARNINGS = 20
+BOM = "\ufeff"
+
+_TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[\[\]{}]|NaN|Infinity|/[/*]|,(?=[ \t\r\n]*+[\]}])')
+_NOT_JSON = {
+    "//": "JSON allows no comment",
+    "/*": "JSON allows no comment",
+    ",": "JSON allows no trailing comma",
+    "NaN": "JSON has no NaN",
+    "Infinity": "JSON has no Infinity",
+}
+_DROPPED = "Claude Code ignores the whole file until that is fixed; fix it and try again"
+
+
+class SettingsError(HookpackError):
+    """A settings file that cannot be used as it is. Lines and columns count from 1."""
+
+    def __init__(self, name: str, text: str, position: int, problem: str) -> None:
+        self.line, self.column = _line_and_column(text, position)
+        super().__init__(f"{name}: line {self.line}, column {self.column}: {problem}.")
+
+
+def codec_of(data: bytes) -> tuple[str, str]:
+    """The encoding and error handler with which these bytes survive a round trip through text.
+
+    The client reads UTF-16 after its mark, as Windows PowerShell writes it, and otherwise UTF-8,
+    in which it puts up with stray bytes.
+    """
+    if data.startswith(codecs.BOM_UTF16_LE) and len(data) % 2 == 0:
+        return "utf-16-le", "surrogatepass"
+    return "utf-8", "surrogateescape"
+
+
+def is_blank(text: str) -> bool:
+    return not text.removeprefix(BOM).strip(WHITESPACE)
+
+
+def parse_settings(data: bytes, name: str) -> dict[str, Any]:
+    """Parse a file that the client would load, else raise SettingsError. A blank file is empty."""
+    if len(data) > MAX_BYTES:
+        raise SettingsError(name, "", 0, f"the file is over {MAX_BYTES >> 20} MiB; make it smaller")
+    text = data.decode(*codec_of(data))
+    if is_blank(text):
+        return {}
+    document = _parse_json(text.removeprefix(BOM), name)
+    if not isinstance(document, dict):
+        problem = f"settings must be an object, in braces. {_DROPPED}"
+        raise SettingsError(name, text, Span.root(text).start, problem)
+    for fault in faults_of(document):
+        if fault.fatal:
+            position = Span.root(text).at(fault.path).member_start
+            raise SettingsError(name, text, position, f"{_describe(fault)}. {_DROPPED}")
+    return document
+
+
+def settings_warnings(data: bytes, name: str) -> list[str]:
+    """Say what, in a file that loads, may not work as its author expects."""
+    document = parse_settings(data, name)
+    text = data.decode(*codec_of(data))
+    warnings = []
+    if text.startswith(BOM):
+        warnings.append(
+            f"{name} begins with a byte-order mark (BOM), so the desktop app may skip it. "
+            "Save it as UTF-8 without one."
+        )
+    if document.get("disableAllHooks"):
+        warnings.append(f'{name} sets "disableAllHooks", so no hook will run until you remove it.')
+    if faults := list(islice(faults_of(document), MAX_WARNINGS)):
+        root = Span.root(text)
+        for fault in faults:
+            line, column = _line_and_column(text, root.at(fault.path).member_start)
+            warnings.append(
+                f"{name}: line {line}, column {column}: {_describe(fault)}, "
+                "so Claude Code ignores it."
+            )
+    return warnings
+
+
+def _parse_json(text: str, name: str) -> object:
+    # The scan goes first to bound the nesting, but an earlier syntax error is the one to report.
+    position, problem = _first_forbidden_token(text)
+    try:
+        document = json.loads(text[:position])
+    except json.JSONDecodeError as error:
+        if not problem or error.pos < position:
+            position = error.pos
+            problem = f"invalid JSON ({error.msg.removesuffix(' at').lower()}). {_DROPPED}"
+    except ValueError:
+        position, problem = 0, "a number has too many digits; shorten it"
+    if problem:
+        raise SettingsError(name, text, position, problem)
+    return document
+
+
+def _first_forbidden_token(text: str) -> tuple[int, str]:
+    depth = 0
+    for match in _TOKEN.finditer(text):
+        token = match[0]
+        if token in _NOT_JSON:
+            return match.start(), f"{_NOT_JSON[token]}. {_DROPPED}"
+        depth += (token in "[{") - (token in "]}")
+        if depth > MAX_DEPTH:
+            return match.start(), f"values are nested over {MAX_DEPTH} deep; flatten them"
+    return len(text), ""
+
+
+def _describe(fault: Fault) -> str:
+    # Keys are the file's own text: escaped, they cannot drive a terminal.
+    steps = (
+        f"[{step}]" if isinstance(step, int) else "." + json.dumps(step[:80])[1:-1]
+        for step in fault.path
+    )
+    return f"{''.join(steps)[1:]} {fault.problem}"
+
+
+def _line_and_column(text: str, position: int) -> tuple[int, int]:
+    before = text[:position].removeprefix(BOM)
+    return before.count("\n") + 1, len(before) - before.rfind("\n")

@@ -1,0 +1,152 @@
+"""What the client requires of parsed settings, as observed on version 2.1.358.
+
+The hooks are checked in full. Of the other keys, only the common ones are.
+"""
+
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
+
+from hookpack.settings.events import EVENTS, HANDLER_TYPES
+
+KeyPath = tuple[str | int, ...]
+
+
+class Fault(NamedTuple):
+    path: KeyPath
+    problem: str
+    fatal: bool = True  # the client drops the whole file, not just this part
+
+
+class _Rule(NamedTuple):
+    expected: str
+    accepts: Callable[[Any], bool]
+
+
+def _one_of(*choices: str) -> _Rule:
+    return _Rule("one of " + ", ".join(choices), lambda value: value in choices)
+
+
+_TEXT = _Rule("a string", lambda value: isinstance(value, str))
+_FLAG = _Rule("true or false", lambda value: isinstance(value, bool))
+_LIST = _Rule("an array", lambda value: isinstance(value, list))
+_TABLE = _Rule("an object", lambda value: isinstance(value, dict))
+_TEXTS = _Rule(
+    "an array of strings", lambda value: _LIST.accepts(value) and all(map(_TEXT.accepts, value))
+)
+_POSITIVE = _Rule("a number above 0", lambda value: type(value) in (int, float) and value > 0)
+_URL = _Rule("a URL", lambda value: isinstance(value, str) and ":" in value)
+
+_EVERY_HANDLER = {"if": _TEXT, "timeout": _POSITIVE, "statusMessage": _TEXT, "once": _FLAG}
+_ON_FAILURE = _one_of("continue", "block")
+_HANDLERS = {
+    "command": {
+        "command": _TEXT,
+        "args": _TEXTS,
+        "shell": _one_of("bash", "powershell"),
+        "onFailure": _ON_FAILURE,
+        "async": _FLAG,
+        "asyncRewake": _FLAG,
+        "rewakeMessage": _TEXT,
+        "rewakeSummary": _TEXT,
+    },
+    "http": {"url": _URL, "headers": _TABLE, "allowedEnvVars": _TEXTS, "onFailure": _ON_FAILURE},
+    "mcp_tool": {"server": _TEXT, "tool": _TEXT, "input": _TABLE},
+    "prompt": {"prompt": _TEXT, "model": _TEXT, "continueOnBlock": _FLAG},
+    "agent": {"prompt": _TEXT, "model": _TEXT},
+}
+_REQUIRED_KEYS = ("command", "url", "server", "tool", "prompt")
+ACTION_KEYS = ("type", *_REQUIRED_KEYS, "args", "input")
+
+_SETTINGS = {
+    "permissions": _TABLE,
+    "env": _TABLE,
+    "model": _TEXT,
+    "apiKeyHelper": _TEXT,
+    "outputStyle": _TEXT,
+    "statusLine": _TABLE,
+    "sandbox": _TABLE,
+    "enabledPlugins": _TABLE,
+    "disableAllHooks": _FLAG,
+    "includeCoAuthoredBy": _FLAG,
+    "alwaysThinkingEnabled": _FLAG,
+    "enableAllProjectMcpServers": _FLAG,
+    "enabledMcpjsonServers": _TEXTS,
+    "disabledMcpjsonServers": _TEXTS,
+    "cleanupPeriodDays": _POSITIVE,
+}
+_PERMISSIONS = {
+    "allow": _LIST,
+    "ask": _LIST,
+    "deny": _LIST,
+    "additionalDirectories": _TEXTS,
+    "defaultMode": _one_of(
+        "acceptEdits", "auto", "bypassPermissions", "default", "dontAsk", "manual", "plan"
+    ),
+}
+
+# Sooner than run without a guard that it cannot read, the client gives up the whole file.
+_GUARD_EVENTS = ("PreToolUse", "PermissionRequest")
+
+
+def handler_keys(handler: dict[str, Any]) -> list[str]:
+    """The keys that the client keeps in a handler of this type; all, if the type is unknown."""
+    kind = handler.get("type")
+    return [*_EVERY_HANDLER, *_HANDLERS[kind]] if kind in HANDLER_TYPES else list(handler)
+
+
+def faults_of(document: dict[str, Any]) -> Iterator[Fault]:
+    """Find what the client would refuse or ignore in settings or hooks.json."""
+    yield from _mismatches(document, _SETTINGS, ())
+    if isinstance(document.get("permissions"), dict):
+        yield from _mismatches(document["permissions"], _PERMISSIONS, ("permissions",))
+    yield from _misplaced_guards(document, ())
+    hooks = document.get("hooks", {})
+    if not isinstance(hooks, dict):
+        yield Fault(("hooks",), "must be an object whose keys are events", fatal=False)
+        return
+    for event, groups in hooks.items():
+        path = ("hooks", event)
+        if event in EVENTS:
+            fatal = event in _GUARD_EVENTS and groups is not None
+            yield from (fault._replace(fatal=fatal) for fault in _event_faults(groups, path))
+        else:
+            yield from _misplaced_guards(groups, path)
+            yield Fault(path, "is not a known event", fatal=False)
+
+
+def _misplaced_guards(value: object, path: KeyPath) -> Iterator[Fault]:
+    if isinstance(value, dict):
+        for event in _GUARD_EVENTS:
+            if value.get(event):
+                yield Fault((*path, event), 'belongs directly under the top-level "hooks"')
+
+
+def _event_faults(groups: object, path: KeyPath) -> Iterator[Fault]:
+    if not isinstance(groups, list):
+        yield Fault(path, "must be an array")
+        return
+    for index, group in enumerate(groups):
+        here = (*path, index)
+        if not isinstance(group, dict) or not isinstance(group.get("hooks"), list):
+            yield Fault(here, 'must have its handlers in an inner array: {"hooks": [...]}')
+            continue
+        yield from _mismatches(group, {"matcher": _TEXT}, here)
+        for position, handler in enumerate(group["hooks"]):
+            yield from _handler_faults(handler, (*here, "hooks", position))
+
+
+def _handler_faults(handler: object, path: KeyPath) -> Iterator[Fault]:
+    if not isinstance(handler, dict) or handler.get("type") not in HANDLER_TYPES:
+        yield Fault(path, 'must be an object whose "type" is one of ' + ", ".join(HANDLER_TYPES))
+        return
+    rules = _HANDLERS[handler["type"]]
+    for key in _REQUIRED_KEYS:
+        if key in rules and key not in handler:
+            yield Fault(path, f'must have a "{key}"')
+    yield from _mismatches(handler, _EVERY_HANDLER | rules, path)
+
+
+def _mismatches(table: dict[str, Any], rules: dict[str, _Rule], path: KeyPath) -> Iterator[Fault]:
+    for key, rule in rules.items():
+        if key in table and not rule.accepts(table[key]):
+            yield Fault((*path, key), f"must be {rule.expected}")
