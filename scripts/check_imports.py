@@ -1,0 +1,83 @@
+"""Check that imports point down the layers, and that hook code needs only the standard library.
+
+Usage: python scripts/check_imports.py [ROOT]
+"""
+
+import ast
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+# Top to bottom. A part may import itself and anything on a lower line.
+LAYERS = [
+    ["__main__"],
+    ["cli"],
+    ["install", "publish"],
+    ["audit"],
+    ["project"],
+    ["index"],
+    ["bundle"],
+    ["settings"],
+    ["errors", "runtime"],
+    ["__init__"],
+]
+DEPTH = {part: depth for depth, layer in enumerate(LAYERS) for part in layer}
+# Hooks run on Python 3.9, which has no tomllib. Each bundle gets a generated pack_info.
+HOOK_MODULES = (sys.stdlib_module_names - {"tomllib"}) | {"pack_info"}
+
+
+def imported_names(path: Path, package: tuple[str, ...]) -> Iterator[tuple[int, str]]:
+    """The line and the absolute dotted name of every import, those inside functions too."""
+    for node in ast.walk(ast.parse(path.read_bytes(), path)):
+        if isinstance(node, ast.Import):
+            yield from ((node.lineno, alias.name) for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            base = package[: len(package) + 1 - node.level] if node.level else ()
+            for alias in node.names:
+                yield node.lineno, ".".join(filter(None, [*base, node.module, alias.name]))
+
+
+def hook_fault(name: str, own_package: str | None) -> str | None:
+    top = name.partition(".")[0]
+    if top in HOOK_MODULES or top == own_package or f"{name}.".startswith("hookpack.runtime."):
+        return None
+    return "hook code may use only Python 3.9's standard library, hookpack.runtime and its own pack"
+
+
+def layer_fault(name: str, importer: str) -> str | None:
+    top, _, rest = name.partition(".")
+    if top in ("packs", "tests", "scripts", "benchmarks"):
+        return f"{top} is not part of the installed package"
+    part = rest.partition(".")[0]
+    if top != "hookpack" or part == importer or part not in DEPTH:
+        return None
+    return None if DEPTH[part] > DEPTH[importer] else f"{part} is not below {importer}"
+
+
+def file_faults(root: Path, path: Path) -> Iterator[str]:
+    relative = path.relative_to(root)
+    in_pack = relative.parts[0] == "packs"
+    part = relative.parts[1].removesuffix(".py")
+    if not in_pack and part not in DEPTH:
+        yield f"{relative.as_posix()}: give {part} a place in LAYERS in scripts/check_imports.py"
+        return
+    for line, name in imported_names(path, relative.parts[2 if in_pack else 0 : -1]):
+        if in_pack:
+            fault = hook_fault(name, own_package=part.replace("-", "_"))
+        elif part == "runtime":
+            fault = hook_fault(name, own_package=None)
+        else:
+            fault = layer_fault(name, importer=part)
+        if fault:
+            yield f"{relative.as_posix()}:{line}: imports {name}: {fault}"
+
+
+def main(root: Path) -> int:
+    paths = sorted([*root.glob("hookpack/**/*.py"), *root.glob("packs/*/**/*.py")])
+    faults = [fault for path in paths for fault in file_faults(root, path)]
+    print("\n".join(faults) or f"The imports of {len(paths)} files are in order.")
+    return 1 if faults else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(Path(sys.argv[1]) if sys.argv[1:] else Path(__file__).resolve().parents[1]))

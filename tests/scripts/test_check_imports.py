@@ -1,0 +1,43 @@
+import sys
+
+import pytest
+
+from tests.support.environment import ROOT
+
+
+def check(box, root):
+    return box.run(sys.executable, ROOT / "scripts/check_imports.py", root, check=False)
+
+
+@pytest.mark.parametrize(
+    ("path", "source"),
+    [
+        ("hookpack/bundle/a.py", "from hookpack.index.builtin import builtin_names"),
+        ("hookpack/bundle/a.py", "from hookpack import cli"),
+        ("hookpack/bundle/a.py", "from ..project import lock"),
+        ("hookpack/bundle/__init__.py", "from .. import project"),
+        ("hookpack/settings/a.py", "def late():\n    import hookpack.cli.main"),
+        ("hookpack/install/a.py", "import hookpack.publish"),
+        ("hookpack/cli/a.py", "import tests.support"),
+        ("hookpack/unplaced/a.py", ""),
+        ("hookpack/runtime/a.py", "import click"),
+        ("hookpack/runtime/a.py", "import tomllib"),
+        ("hookpack/runtime/shell/a.py", "from hookpack.errors import HookpackError"),
+        ("packs/my-pack/my_pack/a.py", "import hookpack.settings"),
+        ("packs/my-pack/my_pack/a.py", "from other_pack import hooks"),
+    ],
+)
+def test_a_wrong_import_is_reported(box, path, source):
+    box.write(path, source)
+    done = check(box, box.project)
+    assert done.returncode == 1
+    assert done.stdout.startswith(f"{path}:")
+
+
+def test_right_imports_pass(box):
+    box.write("hookpack/cli/a.py", "import click, hookpack.install\nfrom . import b")
+    box.write("hookpack/bundle/a.py", "from hookpack import __version__, errors, runtime")
+    box.write("hookpack/runtime/a.py", "import os, _json, pack_info, hookpack.runtime.b")
+    box.write("packs/my-pack/my_pack/a.py", "from hookpack import runtime\nimport my_pack.b")
+    done = check(box, box.project)
+    assert (done.returncode, done.stdout) == (0, "The imports of 4 files are in order.\n")
