@@ -1,0 +1,45 @@
+"""The project's own prettier formats an edited JavaScript file of 60 lines."""
+
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from benchmarks.cases import Case, NewBox, find, installed_hook, shell_hook
+from tests.support.sandbox import Sandbox
+
+ROUNDS = 30
+DOCUMENTED = "jq -r '.tool_input.file_path' | xargs npx prettier --write"
+UNTIDY = "".join(f"export function add{n}(a,b){{\nreturn a+b+{n}\n}}\n" for n in range(20))
+
+
+def cases(new_box: NewBox) -> Iterator[Case]:
+    box = new_box()
+    find(box, "jq")
+    find(box, "npx")
+    # Otherwise npx would also pay for a failed look at the network.
+    box.env["npm_config_update_notifier"] = "false"
+    yield shell_hook("`jq | xargs npx prettier --write`", box, DOCUMENTED, **edited_project(box))
+
+    box = new_box()
+    details = edited_project(box)
+    box.install("format-on-edit")
+    yield installed_hook("format-on-edit", box, at_most=0.5, **details)
+
+
+def edited_project(box: Sandbox) -> dict[str, Any]:
+    script = Path(find(box, "prettier")).resolve()
+    shutil.copytree(script.parents[1], box.project / "node_modules/prettier")
+    (box.project / "node_modules/.bin").mkdir()
+    (box.project / "node_modules/.bin/prettier").symlink_to(f"../prettier/bin/{script.name}")
+    box.write("package.json", '{"devDependencies": {"prettier": "^3"}}\n')
+    box.write(".prettierrc", "{}\n")
+    box.write(".gitignore", "node_modules/\n")
+    file = box.write("src/app.js", UNTIDY)
+    box.git_init()
+    edit = {"file_path": file, "old_string": "a-b", "new_string": "a+b"}
+    return {
+        "payload": box.payload("PostToolUse", tool_name="Edit", tool_input=edit),
+        "prepare": lambda: file.write_text(UNTIDY),
+        "worked": lambda _: "  return a + b + 19;\n" in file.read_text(),
+    }
