@@ -1,0 +1,5 @@
+"""`python -m hookpack`."""
+
+from hookpack.cli.main import main
+
+main()

@@ -1,0 +1,83 @@
+"""What the commands share: their options, and running in each project."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from hookpack.cli import output
+from hookpack.errors import HookpackError
+from hookpack.project.scopes import KINDS, Scope, all_scopes, find_project, open_scope
+
+_F = TypeVar("_F", bound=Callable[..., Any])
+
+format_option = click.option(
+    "--format",
+    "style",
+    type=click.Choice(["text", "json"]),
+    default="text",
+    help="How to print the report.",
+)
+fingerprint_option = click.option(
+    "--fingerprint",
+    "fingerprints",
+    multiple=True,
+    metavar="FP",
+    help="Trust the key with this fingerprint (SHA256:...).",
+)
+
+
+def scope_option(text: str, default: str | None = None) -> Callable[[_F], _F]:
+    choice = click.Choice(list(KINDS))
+    return click.option("--scope", "scope_name", type=choice, default=default, help=text)
+
+
+def chosen_scopes(project: Path, name: str | None) -> list[Scope]:
+    return [open_scope(project, name)] if name else all_scopes(project)
+
+
+def named_directories() -> tuple[Path, ...]:
+    directories: tuple[Path, ...] = click.get_current_context().obj
+    return directories
+
+
+def in_each_project(action: Callable[[Path], int], style: str = "text") -> int:
+    """Run the action in every project, whatever happens in the others. Returns the exit status."""
+    directories = named_directories()
+    if len(directories) < 2:
+        return action(_existing(directories[0] if directories else _implied_project()))
+    failed = []
+    for directory in directories:
+        output.line(f"== {directory}", color="bold", err=style != "text")
+        try:
+            status = action(_existing(directory))
+        except (HookpackError, OSError) as error:
+            output.failure(error)
+            status = 1
+        if status:
+            failed.append(str(directory))
+    if failed:
+        output.failure(f"{len(failed)} of {len(directories)} projects failed: {', '.join(failed)}")
+    return 1 if failed else 0
+
+
+def _implied_project() -> Path:
+    try:
+        here = Path.cwd()
+    except FileNotFoundError as error:
+        raise HookpackError("The current folder no longer exists. Go to the project.") from error
+    project = find_project(here)
+    if project != here:
+        output.note(
+            f"The project is {project}. Claude Code loads its hooks only when started in that "
+            "very folder."
+        )
+    return project
+
+
+def _existing(directory: Path) -> Path:
+    if not os.path.isdir(directory):
+        raise HookpackError(f"{directory} is not a folder.")
+    return directory.resolve()

@@ -1,0 +1,101 @@
+"""Printing and asking. Text from packs and projects passes through here, and stays text."""
+
+import json
+import os
+import re
+import sys
+import textwrap
+from typing import Any
+
+import click
+
+from hookpack.runtime.text import printable
+
+WIDTH = 80
+_GLUE = "\0"  # Holds a `quoted command` on one line; printable() lets no real one through.
+
+
+def one_line(text: str) -> str:
+    return printable(text).replace("\n", "\\n")
+
+
+def line(text: str = "", *, color: str | None = None, err: bool = False) -> None:
+    """Print one line unbroken, for what is meant to be copied."""
+    _emit(one_line(text), color, err)
+
+
+def say(text: str, *, lead: str = "", color: str | None = None, err: bool = False) -> None:
+    """Print prose, wrapped under `lead`."""
+    glued = re.sub("`[^`]*`", lambda match: match[0].replace(" ", _GLUE), printable(text))
+    lead = printable(lead)
+    wrapped = textwrap.fill(
+        glued,
+        WIDTH,
+        initial_indent=lead,
+        subsequent_indent=" " * len(lead),
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
+    _emit(wrapped.replace(_GLUE, " ") or lead.rstrip(), color, err)
+
+
+def code(text: str, *, lead: str = "", color: str | None = None) -> None:
+    """Print a line of code in full, folded to fit."""
+    text, room = one_line(text), WIDTH - len(lead)
+    for start in range(0, len(text) or 1, room):
+        _emit((lead + text[start : start + room]).rstrip(), color, err=False)
+
+
+def field(label: str, *values: str) -> None:
+    for position, value in enumerate(values):
+        say(value, lead=f"  {'' if position else label:<9} ")
+
+
+def warn(text: str) -> None:
+    _diagnose("warning: ", text, "yellow")
+
+
+def note(text: str) -> None:
+    _diagnose("note: ", text, None)
+
+
+def failure(error: Exception | str) -> None:
+    if isinstance(error, OSError) and error.filename:
+        error = f"{error.filename}: {error.strerror}."
+    _diagnose("error: ", str(error), "red")
+
+
+def as_json(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False)
+
+
+def report(document: dict[str, Any]) -> None:
+    """Print JSON on one line, so that several projects give one line each."""
+    click.echo(json.dumps({"format": 1, **document}))
+
+
+def can_ask() -> bool:
+    return sys.stdin is not None and sys.stdin.isatty()
+
+
+def ask(question: str) -> bool:
+    *first, last = textwrap.wrap(printable(question), WIDTH - 12, break_on_hyphens=False)
+    for text in first:
+        line(text, err=not sys.stdout.isatty())
+    return click.confirm(last, default=False, err=not sys.stdout.isatty())
+
+
+def _diagnose(lead: str, text: str, color: str | None) -> None:
+    # A log is searched by line, so only a terminal gets the message wrapped.
+    for paragraph in text.split("\n"):
+        if sys.stderr.isatty():
+            say(paragraph, lead=lead, color=color, err=True)
+        else:
+            line(lead + paragraph, err=True)
+        lead = " " * len(lead)
+
+
+def _emit(text: str, color: str | None, err: bool) -> None:
+    if color and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb":
+        text = click.style(text, bold=True) if color == "bold" else click.style(text, fg=color)
+    click.echo(text, err=err)

@@ -1,0 +1,128 @@
+"""Showing a pack and a plan: all that the user is asked to agree to."""
+
+import difflib
+from typing import Any
+
+from hookpack.bundle.bundle import Bundle
+from hookpack.bundle.metadata import CAPABILITIES, LAUNCHER_COMMAND, Metadata
+from hookpack.cli import output
+from hookpack.install.plan import PackPlan, Plan
+from hookpack.install.writes import Write
+from hookpack.project.scopes import Scope
+from hookpack.project.signers import is_builtin, is_trusted
+from hookpack.settings.entries import Entry
+
+# Parts of a plugin that only the client's own plugin loader can use.
+_NOT_CARRIED = {
+    "skills": "skills",
+    "agents": "agents",
+    "commands": "slash commands",
+    "output-styles": "output styles",
+    ".mcp.json": "MCP servers",
+    ".lsp.json": "language servers",
+}
+
+
+def show_bundle(bundle: Bundle, fingerprints: tuple[str, ...] = ()) -> None:
+    metadata = bundle.metadata
+    if metadata.description:
+        output.say(metadata.description, lead="  ")
+    if is_builtin(bundle):
+        standing = "built in"
+    else:
+        standing = "trusted by you" if is_trusted(bundle, fingerprints) else "UNKNOWN KEY"
+    output.field("Signer", f"{bundle.signer} ({standing})")
+    if "pack.toml" in bundle.files:
+        output.field("It", *(CAPABILITIES[name] for name in metadata.capabilities))
+    else:
+        output.field("It", "declares no capabilities, so may do anything that you can")
+    output.field("Runs", *(output.one_line(_describe(entry)) for entry in metadata.entries))
+    if metadata.oldest_client:
+        output.field("Needs", f"Claude Code {metadata.oldest_client} or later")
+    tops = {path.partition("/")[0] for path in bundle.files}
+    if parts := [words for top, words in _NOT_CARRIED.items() if top in tops]:
+        output.field("Left out", f"its {', '.join(parts)}: hookpack installs hooks only")
+
+
+def show_plan(plan: Plan, fingerprints: tuple[str, ...]) -> None:
+    scope, values = plan.scope, plan.option_values()
+    for pack in plan.packs:
+        if pack.action == "keep" and is_trusted(pack.candidate.bundle, fingerprints):
+            continue
+        output.say(_heading(pack), color="bold")
+        show_bundle(pack.candidate.bundle, fingerprints)
+        if pack.candidate.why:
+            output.field("Why", pack.candidate.why)
+        _show_options(pack.candidate.bundle.metadata, values)
+        _show_changes(pack)
+        if pack.copies_files:
+            place = scope.label(scope.folder / pack.candidate.name)
+            output.field("Files", f"{len(pack.candidate.bundle.files)} in {place}/")
+        output.line()
+    show_diff(scope, plan.options)
+    show_diff(scope, plan.settings)
+    if plan.support and plan.lock.before is not None:
+        output.say(f"Restores {', '.join(scope.label(write.path) for write in plan.support)}.")
+
+
+def show_diff(scope: Scope, write: Write) -> None:
+    if not write.changes:
+        return
+    state = " (new)" if write.before is None else " (deleted)" if write.after is None else ""
+    output.line(f"{scope.label(write.path)}{state}:", color="bold")
+    for row in list(difflib.unified_diff(_lines(write.before), _lines(write.after), n=2))[2:]:
+        if row[0] == "@":
+            output.line(row.rstrip(), color="cyan")
+        else:
+            output.code(row[1:], lead=row[0], color={"+": "green", "-": "red"}.get(row[0]))
+    output.line()
+
+
+def _lines(data: bytes | None) -> list[str]:
+    return [row.decode("utf-8-sig", "replace").expandtabs(4) for row in (data or b"").splitlines()]
+
+
+def _heading(pack: PackPlan) -> str:
+    name, version = pack.candidate.name, pack.locked.version
+    if pack.previous and pack.action == "replace":
+        return f"Replace {name} {pack.previous.version} with {version}"
+    return f"{pack.action.capitalize()} {name} {version}"
+
+
+def _describe(entry: Entry) -> str:
+    handler = entry.handler
+    when = f"{entry.event} ({entry.matcher})" if entry.matcher else entry.event
+    if handler["type"] != "command":
+        details = {key: value for key, value in handler.items() if key != "type"}
+        return f"on {when}: {handler['type']} {output.as_json(details)}"
+    if handler["command"] == LAUNCHER_COMMAND:
+        return f"on {when}: its Python code, through run.sh"
+    return f"on {when}: {' '.join([handler['command'], *handler.get('args', [])])}"
+
+
+def _show_options(metadata: Metadata, values: dict[str, Any]) -> None:
+    """Options may have come with the repository, and some hold commands."""
+    rows = []
+    for key, value in values.get(metadata.name, {}).items():
+        runs = key in metadata.options and metadata.options[key].runs
+        rows.append(f"{key} = {output.as_json(value)}{' (this is run)' if runs else ''}")
+    output.field("Options", *rows)
+
+
+def _show_changes(pack: PackPlan) -> None:
+    if pack.previous is None:
+        return
+    if pack.damage:
+        output.field("Damage", pack.damage)
+    if pack.previous.signer != pack.locked.signer:
+        output.field("Was", f"signed by another key, {pack.previous.signer}")
+    if pack.old_files is not None:
+        old, new = pack.old_files, pack.candidate.bundle.files
+        paths = sorted(path for path in old | new if not path.startswith("SHA256SUMS"))
+        for label, found in (
+            ("Adds", [path for path in paths if path not in old]),
+            ("Changes", [p for p in paths if p in old and p in new and old[p] != new[p]]),
+            ("Removes", [path for path in paths if path not in new]),
+        ):
+            if found:
+                output.field(label, ", ".join(found))

@@ -1,0 +1,51 @@
+"""`hookpack run`."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import click
+
+from hookpack.cli.common import chosen_scopes, in_each_project, named_directories, scope_option
+from hookpack.errors import HookpackError
+from hookpack.project.installed import require_installed
+from hookpack.project.verification import trusted_bundle
+
+
+@click.command(
+    "run",
+    short_help="Run one of a pack's own commands.",
+    context_settings={"allow_interspersed_args": False},
+)
+@scope_option("The copy to run (default: the narrowest scope's).")
+@click.argument("name", metavar="PACK")
+@click.argument("words", nargs=-1, metavar="COMMAND [ARG]...", type=click.UNPROCESSED)
+def command(scope_name: str | None, name: str, words: tuple[str, ...]) -> int:
+    """Verify an installed pack, then run one of its own commands.
+
+    All that follows PACK goes to the pack. `hookpack show PACK` lists its commands.
+
+    \b
+    Examples:
+      hookpack run protect-files explain .env
+      hookpack run format-on-edit explain src/app.py
+    """
+
+    def run_in(project: Path) -> int:
+        pack = require_installed(chosen_scopes(project, scope_name), name)
+        bundle = trusted_bundle(*pack)
+        commands = bundle.metadata.commands
+        if not commands or not bundle.metadata.uses_launcher:
+            raise HookpackError(f"{name} has no commands.")
+        if not words or words[0] not in commands:
+            raise click.UsageError(f"Name one of {name}'s commands: {', '.join(commands)}.")
+        here = project if named_directories() else Path.cwd()
+        status = subprocess.call(
+            [sys.executable, "-I", "-S", "boot.py", "--run", str(here), *words],
+            cwd=pack.scope.folder / name,
+            env={**os.environ, "CLAUDE_PROJECT_DIR": str(project)},
+        )
+        return status if status >= 0 else 128 - status  # As a shell reports a signal.
+
+    return in_each_project(run_in)

@@ -1,0 +1,1 @@
+"""Changing an install: resolve, plan, then apply."""

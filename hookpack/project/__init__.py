@@ -1,0 +1,1 @@
+"""What is installed where: scopes, the lock, options and verification."""

@@ -1,0 +1,118 @@
+"""Which project is meant, and where each scope keeps its settings and packs."""
+
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+from hookpack.errors import HookpackError
+
+LOCK_NAME = "lock.toml"
+_VCS_MARKERS = (".git", ".hg", ".svn", ".jj", ".p4config")
+
+
+class ScopeKind(NamedTuple):
+    settings_name: str
+    folder_name: str
+    in_project: bool
+    private: bool  # Never committed, so the folder ignores itself.
+
+
+KINDS = {
+    "project": ScopeKind("settings.json", "hookpack", in_project=True, private=False),
+    "local": ScopeKind("settings.local.json", "hookpack.local", in_project=True, private=True),
+    "user": ScopeKind("settings.json", "hookpack", in_project=False, private=False),
+}
+
+
+class Scope(NamedTuple):
+    name: str
+    kind: ScopeKind
+    project: Path
+    base: Path  # The client's folder: PROJECT/.claude, or the user's.
+
+    @property
+    def settings_file(self) -> Path:
+        return self.base / self.kind.settings_name
+
+    @property
+    def folder(self) -> Path:
+        return self.base / self.kind.folder_name
+
+    @property
+    def lock_file(self) -> Path:
+        return self.folder / LOCK_NAME
+
+    @property
+    def options_file(self) -> Path:
+        return self.folder / "options.json"
+
+    def label(self, path: Path) -> str:
+        """The short name of one of this scope's files, for messages."""
+        if self.kind.in_project:
+            return path.relative_to(self.project).as_posix()
+        if path.is_relative_to(Path.home()):
+            return f"~/{path.relative_to(Path.home()).as_posix()}"
+        return str(path)
+
+    def command(self, words: str) -> str:
+        """A hookpack command that acts on this scope, for messages."""
+        flag = "" if self.name == "project" else f" --scope {self.name}"
+        return f"hookpack {words}{flag}"
+
+
+def user_base() -> Path:
+    return Path(os.path.abspath(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude"))
+
+
+def all_scopes(project: Path) -> list[Scope]:
+    """The scopes that apply in a project. In HOME, the project's files would be the user's."""
+    scopes = [
+        Scope(name, kind, project, project / ".claude" if kind.in_project else user_base())
+        for name, kind in KINDS.items()
+    ]
+    return [scope for scope in scopes if scope.name != "project" or not _is_home(project)]
+
+
+def open_scope(project: Path, name: str) -> Scope:
+    """The scope of that name, checked to be a safe place to write."""
+    scope = next((scope for scope in all_scopes(project) if scope.name == name), None)
+    if scope is None:
+        raise HookpackError(
+            f"{project} is your home folder, where project settings are your user settings. "
+            "Go to a project, name one with `-C DIR`, or add `--scope user`."
+        )
+    # A clone decides where its links point, and uninstalling deletes what is in this folder.
+    if scope.kind.in_project and scope.folder.is_symlink():
+        raise HookpackError(
+            f"{scope.label(scope.folder)} is a symbolic link. Replace it with a real folder."
+        )
+    return scope
+
+
+def find_project(start: Path) -> Path:
+    """The project meant by someone in `start` who named none."""
+    if named := os.environ.get("CLAUDE_PROJECT_DIR"):
+        return Path(named).resolve()
+    for folder in (start, *start.parents):
+        if _is_home(folder):
+            break
+        if _has_install(folder):
+            return folder
+        if any((folder / marker).exists() for marker in _VCS_MARKERS):
+            break
+    return start
+
+
+def _has_install(folder: Path) -> bool:
+    return any(
+        os.path.exists(folder / ".claude" / kind.folder_name / LOCK_NAME)
+        for kind in KINDS.values()
+        if kind.in_project
+    )
+
+
+def _is_home(folder: Path) -> bool:
+    return (
+        folder.resolve() == Path.home().resolve()
+        or (folder / ".claude").resolve() == user_base().resolve()
+    )

@@ -1,0 +1,204 @@
+"""Whether a scope's files, signatures, lock and settings agree. Nothing here runs a pack."""
+
+import os
+import re
+from collections.abc import Collection
+from typing import Any, NamedTuple
+
+from hookpack import __version__
+from hookpack.bundle.bundle import Bundle, open_bundle
+from hookpack.bundle.folder import file_mode, read_folder
+from hookpack.bundle.metadata import LAUNCHER_COMMAND, NAME_PATTERN
+from hookpack.errors import HookpackError
+from hookpack.project.handlers import among, owner, settings_entries
+from hookpack.project.lock import BUILTIN_SOURCE, LockedPack, read_lock
+from hookpack.project.options import read_options, unknown_options, wrong_options
+from hookpack.project.scopes import Scope
+from hookpack.project.signers import is_trusted
+from hookpack.project.stored import read_stored
+from hookpack.settings.document import parse_settings, settings_warnings
+from hookpack.settings.entries import Entry, entries_of
+
+
+class DamagedCopy(HookpackError):
+    """The installed folder is not the bundle that the lock names."""
+
+
+class Problem(NamedTuple):
+    kind: str  # files, signer, settings, lock or options
+    message: str
+
+
+class PackStatus(NamedTuple):
+    name: str
+    locked: LockedPack
+    problems: list[Problem]
+
+
+class ScopeStatus(NamedTuple):
+    scope: Scope
+    packs: list[PackStatus]
+    problems: list[Problem]  # Those that belong to no locked pack.
+    warnings: list[str]
+
+    @property
+    def ok(self) -> bool:
+        return not self.problems and not any(pack.problems for pack in self.packs)
+
+
+def installed_bundle(scope: Scope, name: str, locked: LockedPack) -> Bundle:
+    """The installed copy, checked against its signature and the lock. The signer is not judged."""
+    folder = scope.folder / name
+    label = scope.label(folder)
+    if folder.is_symlink() or not folder.is_dir():
+        raise DamagedCopy(f"{label} is {'not a folder' if os.path.lexists(folder) else 'missing'}.")
+    try:
+        bundle = open_bundle(read_folder(folder))
+    except (HookpackError, OSError) as error:
+        raise DamagedCopy(f"{label}: {str(error).rstrip('.')}.") from error
+    found = (bundle.metadata.name, bundle.metadata.version, bundle.digest, bundle.signer)
+    if found != (name, locked.version, locked.digest, locked.signer):
+        raise DamagedCopy(f"{label} is not the {name} {locked.version} that the lock names.")
+    # The launcher only reads its files, but any other command may execute one.
+    if any(entry.handler.get("command") != LAUNCHER_COMMAND for entry in bundle.metadata.entries):
+        for path, data in bundle.files.items():
+            if file_mode(data) & 0o100 and not os.access(folder / path, os.X_OK):
+                raise DamagedCopy(f"{label}: {path} has lost its executable bit.")
+    return bundle
+
+
+def trusted_bundle(scope: Scope, name: str, locked: LockedPack) -> Bundle:
+    """The installed copy, if it is safe to run."""
+    try:
+        bundle = installed_bundle(scope, name, locked)
+    except DamagedCopy as error:
+        raise DamagedCopy(f"{error} {_repair(scope)}") from error
+    if not is_trusted(bundle):
+        raise HookpackError(_unknown_signer(scope, name, locked))
+    return bundle
+
+
+def from_newer_release(locked: LockedPack) -> bool:
+    """Whether this is a built-in pack that a later hookpack installed."""
+    if locked.source != BUILTIN_SOURCE or locked.version == __version__:
+        return False
+    from packaging.version import InvalidVersion, Version
+
+    try:
+        return Version(locked.version) > Version(__version__)
+    except InvalidVersion:
+        return False
+
+
+def check_scope(scope: Scope, fingerprints: Collection[str] = ()) -> ScopeStatus:
+    status = ScopeStatus(scope, [], [], [])
+    try:
+        lock = read_lock(scope)
+    except HookpackError as error:
+        status.problems.append(Problem("lock", str(error)))
+        return status
+    packs = lock.packs if lock else {}
+    present: list[Entry] | None = None
+    try:
+        present = _present_entries(scope, status.warnings if packs else [])
+    except HookpackError as error:
+        if packs:
+            status.problems.append(Problem("settings", str(error)))
+    options: dict[str, Any] = {}
+    try:
+        options = read_options(scope)
+    except HookpackError as error:
+        status.problems.append(Problem("options", str(error)))
+
+    for name, locked in packs.items():
+        problems = []
+        try:
+            bundle = installed_bundle(scope, name, locked)
+            problems += _bundle_problems(scope, bundle, locked, fingerprints)
+            problems += [Problem("options", f) for f in wrong_options(bundle.metadata, options)]
+            status.warnings.extend(unknown_options(bundle.metadata, options))
+        except HookpackError as error:
+            problems.append(Problem("files", f"{error} {_repair(scope)}"))
+        if present is not None:
+            problems += _entry_problems(scope, name, locked, present)
+        status.packs.append(PackStatus(name, locked, problems))
+    for name in sorted(traces(scope, present or []) - packs.keys()):
+        message = (
+            f"{name} has files or settings entries but is not in the lock. "
+            f"Run `{scope.command(f'install {name}')}` or `{scope.command(f'uninstall {name}')}`."
+        )
+        status.problems.append(Problem("lock", message))
+    return status
+
+
+def traces(scope: Scope, present: list[Entry]) -> set[str]:
+    """The packs that have a folder or an entry here, whatever the lock says."""
+    folders = {manifest.parent.name for manifest in scope.folder.glob("*/SHA256SUMS")}
+    names = {name for name in folders if re.fullmatch(NAME_PATTERN, name)}
+    return names | {name for name in map(owner, present) if name}
+
+
+def settings_cautions(data: bytes, name: str) -> list[str]:
+    """What may keep the client from running the hooks of a settings file that it accepts."""
+    cautions = list(settings_warnings(data, name))
+    if parse_settings(data, name).get("disableAllHooks") is True:
+        cautions.append(f"{name} sets disableAllHooks, so no hook runs until that is removed.")
+    return cautions
+
+
+def _present_entries(scope: Scope, warnings: list[str]) -> list[Entry]:
+    data = read_stored(scope.settings_file)
+    if data is None:
+        return []
+    name = scope.label(scope.settings_file)
+    warnings += settings_cautions(data, name)
+    return entries_of(parse_settings(data, name))
+
+
+def _bundle_problems(
+    scope: Scope, bundle: Bundle, locked: LockedPack, fingerprints: Collection[str]
+) -> list[Problem]:
+    problems = []
+    if not is_trusted(bundle, fingerprints):
+        problems.append(Problem("signer", _unknown_signer(scope, bundle.metadata.name, locked)))
+    # The lock is not signed, so its entries count only if the signed hooks.json yields them.
+    if settings_entries(bundle.metadata, scope) != locked.entries:
+        message = "The lock's entries are not those that this pack needs in this place."
+        problems.append(Problem("lock", f"{message} {_repair(scope)}"))
+    return problems
+
+
+def _entry_problems(
+    scope: Scope, name: str, locked: LockedPack, present: list[Entry]
+) -> list[Problem]:
+    label = scope.label(scope.settings_file)
+    missing = {entry.event for entry in locked.entries if not among(entry, present)}
+    altered = {
+        entry.event
+        for entry in present
+        if (owner(entry) == name or among(entry, locked.retired))
+        and not among(entry, locked.entries)
+    }
+    if altered:
+        fault = f"{label} has a changed entry for {', '.join(sorted(altered))}."
+    elif missing:
+        fault = (
+            f"{label} lacks the entry for {', '.join(sorted(missing))}; "
+            "an open session may have saved its older copy over it."
+        )
+    else:
+        return []
+    return [Problem("settings", f"{fault} {_repair(scope)}")]
+
+
+def _unknown_signer(scope: Scope, name: str, locked: LockedPack) -> str:
+    if from_newer_release(locked):
+        return f"{name} {locked.version} comes from a newer release: upgrade hookpack."
+    return (
+        f"{name} is signed by an unknown key, {locked.signer}. If its author confirms that, "
+        f"pass it as `--fingerprint`, or run `{scope.command('install')}` to accept it."
+    )
+
+
+def _repair(scope: Scope) -> str:
+    return f"Run `{scope.command('install')}` to repair it."
