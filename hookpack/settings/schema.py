@@ -35,6 +35,10 @@ _TEXTS = _Rule(
 )
 _POSITIVE = _Rule("a number above 0", lambda value: type(value) in (int, float) and value > 0)
 _URL = _Rule("a URL", lambda value: isinstance(value, str) and ":" in value)
+_COMMAND = _Rule(
+    'an object with "type": "command" and a "command"',
+    lambda value: _TABLE.accepts(value) and value.get("type") == "command" and "command" in value,
+)
 
 _EVERY_HANDLER = {"if": _TEXT, "timeout": _POSITIVE, "statusMessage": _TEXT, "once": _FLAG}
 _ON_FAILURE = _one_of("continue", "block")
@@ -63,7 +67,7 @@ _SETTINGS = {
     "model": _TEXT,
     "apiKeyHelper": _TEXT,
     "outputStyle": _TEXT,
-    "statusLine": _TABLE,
+    "statusLine": _COMMAND,
     "sandbox": _TABLE,
     "enabledPlugins": _TABLE,
     "disableAllHooks": _FLAG,
@@ -100,6 +104,9 @@ def faults_of(document: dict[str, Any]) -> Iterator[Fault]:
     if isinstance(document.get("permissions"), dict):
         yield from _mismatches(document["permissions"], _PERMISSIONS, ("permissions",))
     yield from _misplaced_guards(document, ())
+    for key, value in document.items():
+        if key not in ("hooks", "env"):
+            yield from _misplaced_guards(value, (key,))
     hooks = document.get("hooks", {})
     if not isinstance(hooks, dict):
         yield Fault(("hooks",), "must be an object whose keys are events", fatal=False)

@@ -38,6 +38,9 @@ def with_member(root: Span, container: Span, key: str | None, value: object) -> 
     """
     text = root.text
     layout = _layout(root, container)
+    if not layout.newline and (hugging := _hugging_layout(container, layout.space)):
+        end = container.members[-1].end
+        return text[:end] + "," + hugging.space + hugging.render(key, value) + text[end:]
     member = layout.render(key, value)
     if not container.members:
         opening, closing = "[]" if key is None else "{}"
@@ -95,6 +98,17 @@ def _layout(root: Span, container: Span) -> _Layout:
         return _Layout(newline, margin, margin.removeprefix(_margin(container)), space)
     step = margin.removeprefix(_margin(root))
     return _Layout(newline, _margin(container) + step, step, space)
+
+
+def _hugging_layout(container: Span, space: str) -> _Layout | None:
+    """The layout of the last member, if that spans lines inside brackets that hug it: `[{ }]`."""
+    if not container.members or not container.members[-1].members:
+        return None
+    last = container.members[-1]
+    if (line_break := _break_before_members(last)) is None:
+        return None
+    newline, inner = line_break
+    return _Layout(newline, _margin(last), inner.removeprefix(_margin(last)), space)
 
 
 def _break_before_members(container: Span) -> tuple[str, str] | None:

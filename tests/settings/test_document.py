@@ -31,6 +31,8 @@ MALFORMED = [
         ('{"a": "b', 1, 7, "unterminated"),
         ("\n[]", 2, 1, "object"),
         ('{\n"permissions": {"allow": "x"}}', 2, 17, "permissions.allow must be an array"),
+        ('{"Hooks": {"PreToolUse": [{"hooks": [{}]}]}}', 1, 12, "belongs directly under"),
+        ('{"statusLine": {"command": "x"}}', 1, 2, "statusLine must be"),
         ('{"PreToolUse": [{"hooks": [{}]}]}', 1, 2, "belongs directly under"),
         ('{"hooks": {"PreToolUse": [\n {"type": "command"}]}}', 2, 2, "inner array"),
         pytest.param("[" * 100_000, 1, 101, "nested", id="deep"),

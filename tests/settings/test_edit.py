@@ -148,6 +148,14 @@ def test_unusual_files_come_back(data):
     round_trip(data)
 
 
+def test_brackets_that_hug_a_group_stay_on_their_lines():
+    before = '{\n "hooks": {\n  "PreToolUse": [{\n   "hooks": []\n  }]\n }\n}'
+    after = round_trip(before.encode()).decode()
+    remaining = iter(after.splitlines())
+    assert all(line in remaining for line in before.splitlines())
+    assert '\n  }, {\n   "matcher"' in after
+
+
 def test_a_one_line_file_stays_on_one_line():
     added = round_trip(b'{"model":"x"}').decode()
     assert added == json.dumps(json.loads(added), separators=(",", ":"), ensure_ascii=False)

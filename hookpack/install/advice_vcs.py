@@ -1,0 +1,135 @@
+"""What each version-control system needs in order to hand a teammate the very same bytes."""
+
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+from hookpack.runtime.process import run
+from hookpack.runtime.text import printable
+
+_GIT_TIMEOUT = 5
+_PERFORCE_FILES = (".p4config", "p4config.txt", ".p4ignore", ".p4ignore.txt", "p4ignore.txt")
+
+
+class Layout(NamedTuple):
+    """Where an install is. The two paths are relative to the project, with forward slashes."""
+
+    project: Path
+    folder: str
+    settings: str
+
+    @property
+    def private(self) -> bool:
+        return self.folder.endswith(".local")
+
+    @property
+    def parent(self) -> str:
+        return self.folder.rpartition("/")[0]
+
+
+def for_git(layout: Layout) -> list[str]:
+    # The folder's own .gitignore wins inside it, so what matters is whether git goes in at all.
+    # A name that is never tracked finds that out even where older packs were added by force.
+    inside, beside = f"{layout.folder}/any_pack", f"{layout.parent}/any_file"
+    rules = _git_ignore_rules(layout.project, [inside, layout.settings, beside])
+    if rules is None:
+        return []
+    if layout.private:
+        if layout.settings in rules:
+            return []
+        return [
+            f"{layout.settings} names paths on this machine. To keep it out of git, add to "
+            ".gitignore:",
+            f"  /{layout.settings}",
+        ]
+    needed = {inside: f"{layout.folder}/", layout.settings: layout.settings}
+    ignored = [path for path in needed if path in rules]
+    if not ignored:
+        return []
+    fix = [f"!/{needed[path]}" for path in ignored]
+    contents_only = (f"{layout.parent}/*", f"{layout.parent}/**")
+    if beside in rules and not rules[beside].endswith(contents_only):
+        # Nothing can be brought back from inside an ignored folder: ignore its contents instead.
+        fix[:0] = f"!/{layout.parent}/", f"/{layout.parent}/*"
+    return [
+        f"git ignores {' and '.join(needed[path] for path in ignored)} "
+        f"({printable(rules[ignored[0]])}), so teammates would not get these hooks. "
+        "Add to the end of the project's .gitignore:",
+        *(f"  {line}" for line in fix),
+    ]
+
+
+def _git_ignore_rules(project: Path, paths: list[str]) -> dict[str, str] | None:
+    """For each ignored path, the place and text of the rule. None if git cannot say."""
+    # A checkout's configuration can name a program as its file-system monitor.
+    argv = ["git", "-c", "core.fsmonitor=", "check-ignore", "--verbose", "-z", "--stdin"]
+    try:
+        result = run(argv, cwd=str(project), timeout=_GIT_TIMEOUT, stdin="\0".join(paths).encode())
+    except OSError:
+        return None
+    if result.returncode not in (0, 1):
+        return None
+    fields = iter(result.stdout.decode(errors="replace").split("\0"))
+    return {
+        path: f"{source}:{line}: {pattern}"
+        for source, line, pattern, path in zip(fields, fields, fields, fields, strict=False)
+        if not pattern.startswith("!")
+    }
+
+
+def for_subversion(layout: Layout) -> list[str]:
+    if layout.private:
+        return [
+            f"Subversion: keep this install out of commits. Run `svn propedit svn:ignore "
+            f"{layout.parent}` and add:",
+            *(f"  {path.rpartition('/')[2]}" for path in (layout.folder, layout.settings)),
+        ]
+    return [
+        "Subversion: converted line endings, keywords and ignored files break signatures. "
+        "Before you commit, run in the project:",
+        f"  svn add --force --parents --no-auto-props --no-ignore {layout.folder} "
+        f"{layout.settings}",
+        f"  svn propdel --quiet --recursive svn:eol-style {layout.folder}",
+        f"  svn propdel --quiet --recursive svn:keywords {layout.folder}",
+        f'  svn propset svn:global-ignores "*~ __pycache__" {layout.folder}',
+    ]
+
+
+def for_mercurial(layout: Layout) -> list[str]:
+    if not layout.private:
+        return []
+    return [
+        "Mercurial: keep this install out of commits. Add to .hgignore:",
+        f"  glob:{layout.folder}",
+        f"  glob:{layout.settings}",
+    ]
+
+
+def in_perforce(project: Path) -> bool:
+    """Whether this looks like a workspace. Asking p4 would mean waiting for its server."""
+    if os.environ.get("P4CLIENT"):
+        return True
+    names = [*_PERFORCE_FILES, *filter(None, [os.environ.get("P4CONFIG")])]
+    folders = [project, *project.parents]
+    return any(os.path.isfile(folder / name) for folder in folders for name in names)
+
+
+def for_perforce(layout: Layout) -> list[str]:
+    if layout.private:
+        return [
+            "Perforce: keep this install out of the depot. Add to the project's P4IGNORE file:",
+            f"  {layout.folder}/",
+            f"  {layout.settings}",
+        ]
+    return [
+        "Perforce: it converts the line endings of text files, which breaks signatures. "
+        "Add to the end of the project's P4IGNORE file:",
+        f"  !{layout.folder}/**",
+        f"  {layout.folder}/*~/",
+        f"  {layout.folder}/**/__pycache__/",
+        "Then open the files with the type binary (binary+x for any that is executable):",
+        f"  p4 reconcile {layout.folder}/... {layout.settings}",
+        f"  p4 reopen -t binary {layout.folder}/...",
+        "To make that the default, an administrator can add to `p4 typemap`:",
+        f"  binary //.../{layout.folder}/...",
+    ]
