@@ -31,7 +31,8 @@ def read_document(files: Mapping[str, bytes], name: str) -> Fields:
     except TypeError as error:
         raise BadMetadata(f"{name} holds a date or time; put it in quotes") from error
     except ValueError as error:
-        raise BadMetadata(f"{name}: {error}") from error
+        language = name.rpartition(".")[2].upper()
+        raise BadMetadata(f"{name} cannot be read as {language}: {error}") from error
     return Fields(document, name, BadMetadata)
 
 

@@ -9,7 +9,7 @@ from hookpack.bundle.metadata import Metadata
 
 RUNTIME_DIR = Path(__file__).parent.parent / "runtime"
 
-# Any mention of a module counts, so imports inside functions do. A parser is ten times slower.
+# Any mention outside a comment counts, so imports inside functions do. Parsing is too slow.
 _RUNTIME_MENTION = re.compile(rb"hookpack\.runtime((?:\.\w+)*)(?: +import\b *(\([^()]*\)|.*))?")
 _LOADED_BY_BOOT = b"from hookpack.runtime import loader, main"
 _COMMENT = re.compile(rb"#.*")
@@ -57,13 +57,13 @@ def _runtime_modules() -> dict[str, str]:
 
 
 def _mentioned_modules(name: str, source: bytes, modules: Mapping[str, str]) -> Iterator[str]:
-    for mention in _RUNTIME_MENTION.finditer(source):
+    for mention in _RUNTIME_MENTION.finditer(_COMMENT.sub(b"", source)):
         module = mention[1].decode()
         if mention[2] and module not in modules:
             raise CannotAssemble(f"{name} imports hookpack.runtime{module}, which does not exist")
         parts = module.split(".")
         with_parents = [".".join(parts[: end + 1]) for end in range(len(parts))]
-        imported = _WORD.findall(_COMMENT.sub(b"", mention[2] or b""))
+        imported = _WORD.findall(mention[2] or b"")
         members = [f"{module}.{word.decode()}" for word in imported]
         yield from (candidate for candidate in with_parents + members if candidate in modules)
 

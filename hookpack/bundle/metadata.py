@@ -10,6 +10,7 @@ from hookpack.bundle.errors import BadMetadata
 from hookpack.bundle.fields import Fields
 from hookpack.runtime.options import TYPES, mismatch
 from hookpack.settings.entries import Entry, entries_of
+from hookpack.settings.schema import faults_of
 
 PLUGIN_FILE = ".claude-plugin/plugin.json"
 HOOKS_FILE = "hooks/hooks.json"
@@ -140,14 +141,10 @@ def _entries(files: Mapping[str, bytes], plugin: Fields) -> list[Entry]:
 
 def _checked_entries(events: Fields) -> list[Entry]:
     """A malformed entry, once installed, could make the client drop the whole settings file."""
-    for event in events.table:
-        for group in events.children(event):
-            group.optional("matcher", str)
-            group.required("hooks", list)
-            for handler in group.children("hooks"):
-                if handler.required("type", str) == "command":
-                    handler.required("command", str)
-    return entries_of({"hooks": events.table})
+    document = {"hooks": events.table}
+    if fault := next(faults_of(document), None):
+        raise events.fault(f"{list(fault.path[1:])} {fault.problem}")
+    return entries_of(document)
 
 
 def _capabilities(pack: Fields) -> list[str]:
