@@ -1,4 +1,4 @@
-# Compiled at every run, so it does no more than find the bytecode that hookpack.runtime.loader made.
+# Compiled at every run, so it only finds the bytecode that hookpack/runtime/loader.py made.
 import _imp
 import marshal
 import os

@@ -41,12 +41,12 @@ def start(modules: dict[str, bytes] | None, key: bytes, cache: str) -> None:
     if modules is None:
         sources = _read_sources()
         modules = _compile(sources)
-        sys.meta_path.insert(0, Importer(modules))  # type: ignore[arg-type]
+        sys.meta_path.insert(0, Importer(modules))
         from hookpack.runtime.bytecode import store
 
         store(sources, modules, key, cache)
     else:
-        sys.meta_path.insert(0, Importer(modules))  # type: ignore[arg-type]
+        sys.meta_path.insert(0, Importer(modules))
     from hookpack.runtime.main import main
 
     main()

@@ -29,7 +29,8 @@ def _acquire(descriptor: int) -> None:
 
         while True:
             try:
-                return msvcrt.locking(descriptor, msvcrt.LK_LOCK, 1)
+                msvcrt.locking(descriptor, msvcrt.LK_LOCK, 1)
+                return
             except OSError as error:
                 if error.errno != errno.EDEADLOCK:  # LK_LOCK gives up after ten seconds.
                     raise

@@ -78,3 +78,19 @@ def _bracket(pattern: str, at: int, char: str) -> int | None:
         accepted |= char == low or low <= char <= high
         at += 1
     return None
+
+
+def alternatives(glob: str, limit: int = 256) -> list[str]:
+    """`*.{js,ts}` as `*.js` and `*.ts`, as searchers read their globs."""
+    done: list[str] = []
+    pending = [glob]
+    while pending and len(done) < limit:
+        glob = pending.pop()
+        end = glob.find("}")
+        start = glob.rfind("{", 0, max(end, 0))
+        if start < 0:
+            done.append(glob)
+        else:
+            choices = glob[start + 1 : end].split(",")
+            pending += [glob[:start] + choice + glob[end + 1 :] for choice in reversed(choices)]
+    return done

@@ -1,0 +1,1 @@
+"""Keep secrets unseen and generated files unedited."""

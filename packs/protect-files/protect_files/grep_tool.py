@@ -1,0 +1,28 @@
+"""The Grep tool: ripgrep with hidden files on, which prints lines only in `content` mode."""
+
+from __future__ import annotations
+
+import os
+
+from hookpack.runtime.event import Event
+from hookpack.runtime.ignores import Ignores
+from protect_files.policy import Finding, Policy
+from protect_files.search import Query, Reach, leak
+from protect_files.walk import Walker
+
+
+def check_grep(event: Event, policy: Policy) -> Finding | None:
+    call = event.tool_input
+    if call.get("output_mode") != "content":
+        return None
+    top = event.path(call.get("path") or ".")
+    if not os.path.isdir(top):
+        return policy.on_read(top)
+    # The client splits its one string at spaces, and at commas outside braces.
+    words = (call.get("glob") or "").split()
+    globs = [glob for word in words for glob in ([word] if "{" in word else word.split(","))]
+    types = [call["type"]] if call.get("type") else []
+    reach = Reach(event.cwd, globs, types, Ignores((".rgignore", ".ignore")), hidden=True)
+    pattern = ("(?s)" if call.get("multiline") else "") + call.get("pattern", "")
+    query = Query([pattern], ignore_case=bool(call.get("-i")))
+    return leak(Walker(policy), top, query, reach, follow=False)

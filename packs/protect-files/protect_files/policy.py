@@ -1,0 +1,168 @@
+"""Decide whether one path is protected, and by which rule."""
+
+from __future__ import annotations
+
+import os
+
+from hookpack.runtime import paths
+from protect_files import defaults
+from protect_files.spellings import folds_case, spellings
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from protect_files.custom import CustomRules
+
+# The tiers. GUARD is read-only, and no `allow` entry opens it.
+SECRET, READ_ONLY, GUARD = "secret", "read-only", "guard"
+
+
+class Finding:
+    def __init__(self, path: str, tier: str, rule: str) -> None:
+        self.path = path
+        self.tier = tier
+        self.rule = rule
+
+
+class Policy:
+    def __init__(self, options: dict[str, Any], project: str, cwd: str, folder: str = "") -> None:
+        self.project = project
+        self.cwd = cwd
+        self.folder = folder
+        self.home = paths.home()
+        self.custom: CustomRules | None = None
+        if options["secret"] or options["read_only"] or options["allow"]:
+            from protect_files.custom import CustomRules
+
+            self.custom = CustomRules(options, self.roots(), self.home)
+
+    def roots(self) -> list[str]:
+        """The folders that patterns start from: the project, and the working copy in use."""
+        roots = [self.project, paths.work_root(self.cwd, self.project)]
+        if paths.relative(self.project, roots[1]) is not None:
+            roots.pop()  # The project is a folder of a larger repository.
+        return list(dict.fromkeys(roots + [os.path.realpath(root) for root in roots]))
+
+    def on_read(self, path: str) -> Finding | None:
+        """What forbids showing or sending this file, by any of its names."""
+        for spelling in spellings(path):
+            if finding := self.judge(spelling, folds_case(spelling), changing=False):
+                return finding
+        return None
+
+    def on_write(self, path: str, follow: bool = True) -> Finding | None:
+        """What forbids changing this file. Deleting a link does not `follow` it."""
+        for spelling in spellings(path, follow):
+            if finding := self.judge(spelling, folds_case(spelling), changing=True):
+                return finding
+        return None
+
+    def judge(self, path: str, folded: bool, changing: bool) -> Finding | None:
+        """Judge one spelling. `folded` says that the disk ignores letter case."""
+        parts = self._own_parts(path.lower() if folded else path, folded)
+        if changing and (rule := self._guard_rule(path, parts)):
+            return Finding(path, GUARD, rule)
+        shipped = not defaults.DEPENDENCY_FOLDERS.isdisjoint(parts)
+        tier, rule = SECRET, "" if shipped else self._secret_rule(path, parts, folded)
+        if not rule and self.custom:
+            rule = self.custom.find("secret", path, folded)
+        if not rule and changing:
+            tier, rule = READ_ONLY, "" if shipped else _read_only_rule(parts, folded)
+            if not rule and self.custom:
+                rule = self.custom.find("read_only", path, folded)
+        if not rule or (self.custom and self.custom.find("allow", path, folded)):
+            return None
+        return Finding(path, tier, rule)
+
+    def _own_parts(self, path: str, folded: bool) -> list[str]:
+        """The path without the folders above the project, which may well be called `secrets`."""
+        parts = path.split(os.sep)
+        if paths.relative(path, self.project) is not None:
+            return parts[len(self.project.rstrip(os.sep).split(os.sep)) :] or [""]
+        shared = 0
+        for root in (self.project, os.path.realpath(self.project)):
+            above = (root.lower() if folded else root).split(os.sep)
+            differing = (n for n, pair in enumerate(zip(parts, above)) if pair[0] != pair[1])
+            shared = max(shared, next(differing, len(above)))
+        return parts[min(shared, len(parts) - 1) :]
+
+    def _secret_rule(self, path: str, parts: list[str], folded: bool) -> str:
+        name = parts[-1]
+        if name == ".env" or name.startswith(".env."):
+            # A folder of this name is a virtualenv.
+            if not name.endswith(defaults.TEMPLATE_ENDINGS) and not os.path.isdir(path):
+                return ".env" if name == ".env" else ".env.*"
+        elif name in defaults.SECRET_NAMES:
+            return name
+        elif name.endswith(defaults.KEY_STORE_ENDINGS):
+            return "*" + name[-4:]
+        elif name.endswith(defaults.MAYBE_KEY_ENDINGS) or name[:3] == "id_" or ".ssh" in parts:
+            from protect_files.keys import holds_private_key
+
+            if holds_private_key(path):
+                return "private keys"
+        in_secrets = "secrets" in parts[:-1] and not name.endswith(defaults.SOURCE_ENDINGS)
+        if in_secrets and not os.path.isdir(path):
+            return "secrets/**"
+        return self._home_rule(path.lower() if folded else path, folded)
+
+    def _home_rule(self, path: str, folded: bool) -> str:
+        posix = path.replace(os.sep, "/")
+        if not posix.endswith(_HOME_ENDINGS) and defaults.HOME_SECRET_FOLDER not in posix:
+            return ""
+        for home in (self.home, os.path.realpath(self.home)):
+            below = paths.relative(path, home.lower() if folded else home) or ""
+            if below in defaults.HOME_SECRETS:
+                return f"~/{below}"
+            if below.startswith(defaults.HOME_SECRET_FOLDER):
+                return f"~/{defaults.HOME_SECRET_FOLDER}**"
+        return ""
+
+    def _guard_rule(self, path: str, parts: list[str]) -> str:
+        """The pack's own files and state, and the settings that load it."""
+        if (
+            "hookpack" in path.lower()
+            or paths.relative(path, self.folder or os.devnull) is not None
+        ):
+            from protect_files.own_files import is_hookpack_file
+
+            if is_hookpack_file(self, path):
+                return "hookpack's own files"
+        if parts[-1] in defaults.SETTINGS_NAMES or self._is_loaded_settings(path):
+            from protect_files.own_files import is_client_settings
+
+            if is_client_settings(self, path):
+                return "the client's settings"
+        return ""
+
+    def settings_files(self, roots: list[str]) -> list[str]:
+        names = defaults.SETTINGS_NAMES
+        in_roots = [f"{root}{os.sep}.claude{os.sep}{name}" for root in roots for name in names]
+        return [*in_roots, os.path.join(paths.client_dir(), names[0])]
+
+    def _is_loaded_settings(self, path: str) -> bool:
+        """Settings may be a link to a file of any name in a dotfiles repository."""
+        return any(
+            os.access(file, os.F_OK) and os.access(path, os.F_OK) and os.path.samefile(file, path)
+            for file in self.settings_files([self.project])
+        )
+
+
+_HOME_ENDINGS = tuple(defaults.HOME_SECRETS)
+
+
+def _read_only_rule(parts: list[str], folded: bool) -> str:
+    name = parts[-1]
+    for lock_file in defaults.LOCK_FILES:
+        if name == (lock_file.lower() if folded else lock_file):
+            return lock_file
+    for index, part in enumerate(parts):
+        if part in defaults.VCS_FOLDERS:
+            return f"{part}/**"
+        if part == ".claude" and (below := "/".join(parts[index + 1 :])):
+            if below in defaults.SETTINGS_NAMES:
+                return f".claude/{below}"
+            if below.startswith("hookpack"):
+                return ".claude/hookpack*"
+    return ""

@@ -1,0 +1,103 @@
+"""Would a search print a line of a secret? Shared by the Grep tool, grep, rg and git grep."""
+
+from __future__ import annotations
+
+import os
+
+from hookpack.runtime import paths, wildcards
+from hookpack.runtime.files import read_start
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hookpack.runtime.ignores import Ignores
+    from protect_files.policy import Finding
+    from protect_files.walk import Walker
+
+MAX_BYTES = 1 << 20
+# Beyond `*.TYPE`, for the types that can take in a secret.
+_TYPE_GLOBS = {
+    "yaml": "*.{yaml,yml}",
+    "sh": "{*.sh,*.bash,*.zsh,.env,.env.*}",
+    "config": "*.{cfg,conf,config,ini}",
+    "jupyter": "*.ipynb",
+    "markdown": "*.md",
+    "all": "*",
+}
+
+
+class Query:
+    """`syntax` is `fixed`, `basic` or `extended`. No patterns means that they cannot be known."""
+
+    def __init__(
+        self,
+        patterns: list[str],
+        syntax: str = "extended",
+        ignore_case: bool = False,
+        invert: bool = False,
+        whole: str = "",
+    ) -> None:
+        self.patterns = patterns
+        self.syntax = syntax
+        self.ignore_case = ignore_case
+        self.invert = invert
+        self.whole = whole  # "word", "line" or ""
+
+    def prints_from(self, path: str) -> bool:
+        text = read_start(path, MAX_BYTES).decode("utf-8", "replace")
+        if not text or not self.patterns or self.invert:
+            return bool(text)
+        is_plain = self.syntax == "fixed" or not any(
+            char in "\\.^$*+?()[]{}|" for pattern in self.patterns for char in pattern
+        )
+        if is_plain and not self.whole:
+            fold = str.lower if self.ignore_case else str
+            return any(fold(pattern) in fold(text) for pattern in self.patterns)
+        from protect_files.regexes import finds
+
+        return finds(self, text)
+
+
+class Reach:
+    """Which files a recursive search opens, by ripgrep's rules: a glob beats the ignore files."""
+
+    def __init__(
+        self,
+        base: str,
+        globs: list[str],
+        types: list[str],
+        ignores: Ignores | None,
+        hidden: bool,
+    ) -> None:
+        from hookpack.runtime.patterns import Patterns
+
+        self.base = base
+        self.globs = Patterns(one for glob in globs for one in wildcards.alternatives(glob))
+        self.needs_glob = any(not glob.startswith("!") for glob in globs)
+        type_globs = [_TYPE_GLOBS.get(name, f"*.{name}") for name in types]
+        self.types = [one for glob in type_globs for one in wildcards.alternatives(glob)]
+        self.ignores = ignores
+        self.hidden = hidden
+
+    def opens(self, path: str, top: str) -> bool:
+        folders = paths.ancestors(os.path.dirname(path), top)[:-1]
+        return self._takes(path, False) and all(self._takes(folder, True) for folder in folders)
+
+    def _takes(self, path: str, is_dir: bool) -> bool:
+        parts = (paths.relative(path, self.base) or path.replace(os.sep, "/")).split("/")
+        if glob := self.globs.deciding(parts, is_dir):
+            return not glob.negated
+        if self.needs_glob and not is_dir:
+            return False
+        if self.ignores and self.ignores.names(path, is_dir):
+            return False
+        if self.types and not is_dir:
+            return any(wildcards.matches(glob, parts[-1]) for glob in self.types)
+        return self.hidden or not parts[-1].startswith(".")
+
+
+def leak(walker: Walker, top: str, query: Query, reach: Reach, follow: bool) -> Finding | None:
+    """The first secret below `top` from which the search would print."""
+    for path, finding in walker.protected_in(top, changing=False, follow=follow):
+        if reach.opens(path, paths.absolute(top, os.sep)) and query.prints_from(path):
+            return finding
+    return None

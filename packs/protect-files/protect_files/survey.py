@@ -1,0 +1,61 @@
+"""Before install: which committed files would the defaults lock? Often they are test fixtures."""
+
+from __future__ import annotations
+
+import os
+
+from hookpack.runtime import paths, wildcards
+from hookpack.runtime.survey import Offer, Survey
+from hookpack.runtime.text import printable
+from protect_files.policy import Policy
+from protect_files.walk import may_be_protected
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+SHOWN = 8
+# Each lists tracked files, and none runs a program that the repository's configuration names.
+_LISTERS = {
+    ".git": ["git", "-c", "core.fsmonitor=false", "ls-files", "-z"],
+    ".hg": ["hg", "files", "-0", "."],
+    ".svn": ["svn", "info", "--recursive", "--show-item", "kind"],
+}
+
+
+def survey(project: str, options: dict[str, Any]) -> Survey:
+    policy = Policy({"secret": [], "read_only": [], "allow": options["allow"]}, project, project)
+    locked = [
+        name
+        for name in _tracked(project)
+        if (may_be_protected(name.rpartition("/")[2].lower()) or "secrets/" in name)
+        and policy.judge(paths.absolute(name, project), folded=False, changing=False)
+    ]
+    if not locked:
+        return Survey()
+    lines = [f"  {printable(name)}" for name in locked[:SHOWN]]
+    if len(locked) > SHOWN:
+        lines.append(f"  and {len(locked) - SHOWN} more")
+    note = "\n".join(
+        ["These tracked files count as secrets, so the agent cannot read them:", *lines]
+    )
+    patterns = ["/" + wildcards.escape(name) for name in locked]
+    return Survey([note], [Offer("Are they all test fixtures, to allow?", "allow", patterns)])
+
+
+def _tracked(project: str) -> list[str]:
+    marker = paths.find_upward(project, paths.VCS_MARKERS)
+    if not marker:
+        return []
+    from hookpack.runtime import process
+
+    kind = os.path.basename(marker)
+    env = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
+    env.update(HGRCSKIPREPO="1", HGPLAIN="1")
+    try:
+        listing = os.fsdecode(process.run(_LISTERS[kind], cwd=project, timeout=10, env=env).stdout)
+    except OSError:
+        return []
+    if kind == ".svn":
+        return [line[4:].strip() for line in listing.splitlines() if line.startswith("file ")]
+    return [name for name in listing.split("\0") if name]

@@ -1,0 +1,122 @@
+"""Find the protected files inside a folder, within a budget, likeliest places first."""
+
+from __future__ import annotations
+
+import os
+import time
+
+from protect_files import defaults
+from protect_files.spellings import folds_case, spellings
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterator
+
+    from protect_files.policy import Finding, Policy
+
+# In folder entries, for all the walks of one call. The clock is for network disks.
+BUDGET = 40_000
+FOLDER_COST = 12
+JUDGING_COST = 25
+SECONDS = 3.0
+
+_LIKELY = frozenset(
+    """secrets .secrets .ssh .aws .kube .docker .config gh .subversion auth .claude
+    config conf certs keys ssl tls deploy infra env environments docker""".split()
+)
+_UNLIKELY = frozenset(
+    """.git .hg .svn .cache __pycache__ target dist build vendor .venv venv .next .cargo
+    .rustup .npm .m2 .gradle .pyenv Library""".split()
+)
+_NAMES = frozenset(
+    name.rpartition("/")[2].lower()
+    for names in (defaults.SECRET_NAMES, defaults.HOME_SECRETS, defaults.LOCK_FILES)
+    for name in (*names, *defaults.SETTINGS_NAMES, *defaults.VCS_FOLDERS)
+)
+_ENDINGS = defaults.KEY_STORE_ENDINGS + defaults.MAYBE_KEY_ENDINGS
+_FOLDERS_OF_PROTECTED = frozenset(
+    ("secrets", ".ssh", ".subversion", "hookpack", "hookpack.local", *defaults.VCS_FOLDERS)
+)
+
+
+def may_be_protected(name: str) -> bool:
+    """A quick test of a lower-case name, to spare most files the full one."""
+    return name in _NAMES or name.startswith((".env", "id_")) or name.endswith(_ENDINGS)
+
+
+class Walker:
+    def __init__(self, policy: Policy) -> None:
+        self.policy = policy
+        self.budget = BUDGET
+        self.deadline = time.monotonic() + SECONDS
+
+    def protected_in(
+        self,
+        top: str,
+        changing: bool,
+        follow: bool = False,
+        enters: Callable[[str], bool] | None = None,
+    ) -> Iterator[tuple[str, Finding]]:
+        """Each protected file below `top`: its path as the walk met it, and its rule."""
+        policy = self.policy
+        tops = spellings(top)
+        if not tops:
+            return
+        top, folded = tops[0], folds_case(tops[-1])
+        custom = policy.custom and (
+            policy.custom.options["secret"] or (changing and policy.custom.options["read_only"])
+        )
+        is_hot = any(not _FOLDERS_OF_PROTECTED.isdisjoint(t.lower().split(os.sep)) for t in tops)
+        # Likely, ordinary and unlikely folders; within each, shallow before deep.
+        queues: list[list[tuple[str, int, bool]]] = [[(top, 1, is_hot)], [], []]
+        taken = [0, 0, 0]
+        while self.budget > 0 and time.monotonic() < self.deadline:
+            rank = next((r for r in range(3) if taken[r] < len(queues[r])), None)
+            if rank is None:
+                return
+            folder, floor, is_hot = queues[rank][taken[rank]]
+            taken[rank] += 1
+            if enters and folder != top and not enters(folder):
+                continue
+            for entry in self._entries(folder):
+                name = entry.name.lower()
+                if entry.is_dir(follow_symlinks=False) or (follow and os.path.isdir(entry)):
+                    if name not in defaults.DEPENDENCY_FOLDERS:
+                        below = 2 if entry.name in _UNLIKELY else floor
+                        hot = is_hot or name in _FOLDERS_OF_PROTECTED or entry.is_symlink()
+                        place = 0 if below == 1 and name in _LIKELY else below
+                        queues[place].append((entry.path, below, hot))
+                elif (
+                    is_hot
+                    or may_be_protected(name)
+                    or (follow and entry.is_symlink())
+                    or (custom and self.budget > 0)
+                ) and (finding := self._judge(entry, tops, folded, changing, follow)):
+                    yield entry.path, finding
+
+    def _entries(self, folder: str) -> Iterator[os.DirEntry[str]]:
+        self.budget -= FOLDER_COST
+        try:
+            with os.scandir(folder) as entries:
+                for entry in entries:
+                    self.budget -= 1
+                    # The folder in hand gets some slack, so that its order decides less.
+                    if self.budget < -BUDGET // 2:
+                        return
+                    yield entry
+        except OSError:
+            return
+
+    def _judge(
+        self, entry: os.DirEntry[str], tops: list[str], folded: bool, changing: bool, follow: bool
+    ) -> Finding | None:
+        self.budget -= JUDGING_COST
+        if follow:
+            return (self.policy.on_write if changing else self.policy.on_read)(entry.path)
+        if entry.is_symlink() and not changing:
+            return None  # Copied or skipped as a link, with no content.
+        below = entry.path[len(tops[0]) :].lstrip(os.sep)
+        for top in tops:
+            if finding := self.policy.judge(os.path.join(top, below), folded, changing):
+                return finding
+        return None

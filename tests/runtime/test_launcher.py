@@ -1,0 +1,124 @@
+"""Finding Python, caching bytecode, and what happens when either goes wrong."""
+
+import json
+import os
+import shutil
+
+import pytest
+
+from tests.support.tools import need
+
+
+@pytest.fixture
+def guarded(box):
+    box.write(".env", "KEY=1\n")
+    box.install("protect-files")
+    return box
+
+
+def state(box):
+    return box.home / ".local/state/hookpack"
+
+
+def works(box, env=None):
+    refused = box.tool("Read", env=env, file_path=".env")
+    return "is secret" in refused.reason and not box.tool("Read", env=env, file_path="a").blocked
+
+
+def plant_python(folder, script):
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / "python3").write_text(f"#!/bin/sh\n{script}\n")
+    (folder / "python3").chmod(0o755)
+    return folder
+
+
+def only_tools(box):
+    """A PATH with what the launcher uses and no Python."""
+    folder = box.root / "tools"
+    folder.mkdir()
+    for name in ("mkdir", "mv", "sh"):
+        (folder / name).symlink_to(shutil.which(name))
+    return folder
+
+
+def test_the_real_interpreter_is_remembered_privately(guarded):
+    assert works(guarded)
+    assert (state(guarded) / "python").read_text().strip() == os.path.realpath(guarded.python)
+    assert state(guarded).stat().st_mode & 0o777 == 0o700
+    assert not list(guarded.project.rglob("*.pyc"))
+
+
+@pytest.mark.parametrize("place", ["project/.venv/bin", "home/.pyenv/shims", "x/WindowsApps"])
+def test_shims_stubs_and_the_projects_interpreters_are_not_run(guarded, place):
+    folder = plant_python(guarded.root / place, f"touch {guarded.root}/ran")
+    assert works(guarded, {"PATH": f"{folder}:.venv/bin:{guarded.env['PATH']}"})
+    assert not (guarded.root / "ran").exists()
+
+
+def test_a_python_that_fails_in_silence_is_passed_over(guarded):
+    folder = plant_python(guarded.root / "store", "exit 49")
+    assert works(guarded, {"PATH": f"{folder}:{guarded.env['PATH']}"})
+
+
+def test_a_shim_is_asked_once_when_there_is_nothing_else(guarded):
+    log = guarded.root / "calls"
+    shims = plant_python(guarded.home / "shims", f'echo >>{log}; exec {guarded.python} "$@"')
+    assert works(guarded, {"PATH": f"{shims}:{only_tools(guarded)}"})
+    assert log.read_text() == "\n"
+
+
+def test_without_python_tools_are_blocked_and_prompts_are_not(guarded):
+    env = {"PATH": only_tools(guarded)}
+    call = guarded.tool("Read", env=env, file_path="a")
+    assert call.blocked
+    assert "Python 3.9" in call.reason
+    prompt = guarded.fire("UserPromptSubmit", env=env)
+    assert not prompt.blocked
+    assert "protect-files" in prompt.message
+    env["HOOKPACK_DISABLE"] = "other,protect-files"
+    assert not guarded.tool("Read", env=env, file_path=".env").blocked
+
+
+def test_a_deleted_interpreter_is_replaced(guarded):
+    assert works(guarded)
+    (state(guarded) / "python").write_text("/gone/python3\n")
+    assert works(guarded)
+
+
+@pytest.mark.parametrize("damage", [lambda b: b[:50], lambda b: b"", lambda b: b[:-9] + b"x" * 9])
+def test_a_corrupt_cache_is_made_again(guarded, damage):
+    assert works(guarded)
+    (cache,) = (state(guarded) / "bytecode").iterdir()
+    cache.write_bytes(broken := damage(cache.read_bytes()))
+    assert works(guarded)
+    assert cache.read_bytes() != broken
+
+
+@pytest.mark.parametrize("env", [{"HOME": "/dev/null/none"}, {"LC_ALL": "C"}, {"CDPATH": "/"}])
+def test_the_guard_holds_in_an_odd_environment(guarded, env):
+    assert works(guarded, env)
+    assert "é/.env" in guarded.tool("Read", env=env, file_path="é/.env").reason
+
+
+def test_a_damaged_pack_blocks_and_is_not_cached(guarded):
+    module = guarded.project / ".claude/hookpack/protect-files/protect_files/policy.py"
+    good = module.read_bytes()
+    module.write_bytes(b"<<<<<<< HEAD\n" + good)
+    assert "HOOKPACK_DISABLE" in guarded.tool("Read", file_path="a").reason
+    assert not guarded.fire("UserPromptSubmit").blocked
+    module.write_bytes(good)
+    assert works(guarded)
+
+
+@pytest.mark.parametrize("shell", ["dash", "bash", "bash --posix", "zsh", "busybox sh"])
+def test_every_shell_runs_the_entry(guarded, shell):
+    program, *flags = shell.split()
+    payload = guarded.payload("PreToolUse", tool_name="Read", tool_input={"file_path": ".env"})
+    (handler,) = guarded.handlers(payload)
+    for _cold_then_warm in range(2):
+        done = guarded.run(
+            *(need(program), *flags, "-c", handler["command"]),
+            stdin=json.dumps(payload),
+            env={"CLAUDE_PROJECT_DIR": guarded.project},
+        )
+        assert (done.stderr, "is secret" in done.stdout) == ("", True)
