@@ -1,0 +1,57 @@
+"""The folders above a file, each listed and read at most once."""
+
+from __future__ import annotations
+
+import os
+
+from hookpack.runtime import paths
+from hookpack.runtime.files import read_start
+
+MAX_BYTES = 2_000_000
+
+
+class Folder:
+    def __init__(self, path: str) -> None:
+        self.path = path
+        try:
+            self.names = set(os.listdir(path))
+        except OSError:
+            self.names = set()
+        self._texts: dict[str, str] = {}
+
+    def text(self, name: str) -> str:
+        """The text of a file here; empty if it is absent, unreadable or not a regular file."""
+        if name not in self.names:
+            return ""
+        if name not in self._texts:
+            data = read_start(os.path.join(self.path, name), MAX_BYTES)
+            text = data.decode("utf-8", "replace").removeprefix("\ufeff")
+            self._texts[name] = text.replace("\r\n", "\n")
+        return self._texts[name]
+
+    def find(self, patterns: list[str]) -> str | None:
+        """The first name here that matches; a final * stands for any ending."""
+        for pattern in patterns:
+            if pattern in self.names:
+                return pattern
+            if pattern.endswith("*"):
+                matches = [name for name in self.names if name.startswith(pattern[:-1])]
+                if matches:
+                    return min(matches)
+        return None
+
+    def relative(self, path: str) -> str:
+        return paths.relative(path, self.path) or ""
+
+
+def folders_above(path: str, root: str) -> list[Folder]:
+    """From the file's folder up to its repository's top or, with no repository, to `root`.
+
+    The top may be above `root`, when the client was started in one package of a monorepo. A home
+    folder kept in version control is no such top.
+    """
+    start = os.path.dirname(path)
+    top = paths.work_root(start, root)
+    if top == os.path.realpath(paths.home()) and paths.relative(root, top):
+        top = root
+    return [Folder(folder) for folder in paths.ancestors(start, top)]

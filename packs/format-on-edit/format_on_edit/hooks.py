@@ -1,0 +1,54 @@
+"""Format what a tool call has written."""
+
+from __future__ import annotations
+
+from format_on_edit.choice import Skip, choose
+from format_on_edit.options import timeout_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from format_on_edit.choice import Choice
+    from hookpack.runtime.event import Event
+    from hookpack.runtime.reply import Reply
+
+
+def after_edit(event: Event) -> Reply | None:
+    name = event.tool_input.get("file_path") or event.tool_input.get("notebook_path")
+    return format_files([event.path(name)], event) if isinstance(name, str) else None
+
+
+def format_files(paths: Iterable[str], event: Event) -> Reply | None:
+    """Format each absolute path. The model hears what it can fix; the user hears the rest, once."""
+    choices = []
+    for path in paths:
+        try:
+            choices.append(choose(path, event.pack, event.cwd))
+        except Skip:
+            continue
+    return _format_chosen(choices, event) if choices else None
+
+
+def _format_chosen(choices: list[Choice], event: Event) -> Reply:
+    from format_on_edit.running import Rejected, Unavailable, format_file
+    from hookpack.runtime.reply import Reply
+    from hookpack.runtime.text import printable
+
+    for_model, for_user = [], []
+    for choice in choices:
+        name = choice.formatter.name
+        try:
+            format_file(choice, event.pack.project, timeout_of(event.pack))
+        except Rejected as error:
+            for_model.append(
+                f"The edit was saved, but {name} could not format {choice.path}:\n{error}"
+            )
+        except Unavailable as error:
+            # The opening words tell one kind of trouble from another, whatever the file.
+            if event.first_time(f"{name} {str(error)[:16]}"):
+                for_user.append(f"{event.pack.name}: {name} {error} Edits stand, unformatted.")
+    return Reply(context=printable("\n".join(for_model)), message=printable("\n".join(for_user)))
+
+
+HOOKS = {"PostToolUse": after_edit}

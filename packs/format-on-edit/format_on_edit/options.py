@@ -1,0 +1,65 @@
+"""The table of formatters as the pack's options change it."""
+
+from __future__ import annotations
+
+from format_on_edit.formatter import Formatter
+from format_on_edit.table import FORMATTERS
+from hookpack.runtime.errors import PackError
+from hookpack.runtime.options import mismatch
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from hookpack.runtime.pack import Pack
+
+MAX_TIMEOUT_S = 120  # the client's own limit, in hooks.json, is just above
+_KEYS = ("command", "files", "configs", "ignore_files")
+
+
+def formatters_of(pack: Pack) -> list[Formatter]:
+    """The user's own formatters, then the built-in ones, less those that are disabled."""
+    table = {formatter.name: formatter for formatter in FORMATTERS}
+    added = {}
+    for name, row in pack.options["formatters"].items():
+        where = f"{pack.options_file}: {pack.name}.formatters.{name}"
+        row = _checked(row, where, is_new=name not in table)
+        if name in table:
+            table[name] = table[name].changed(row)
+        else:
+            added[name] = Formatter(name, custom=True, everywhere=not row.get("configs"), **row)
+    table = {**added, **table}
+    for key in ("enable", "disable"):
+        for name in pack.options[key]:
+            if name not in table:
+                raise PackError(
+                    f"{pack.options_file}: {pack.name}.{key} names {name!r}, which is not a "
+                    f"formatter. See `hookpack run {pack.name} list`."
+                )
+    return [row for name, row in table.items() if name not in pack.options["disable"]]
+
+
+def timeout_of(pack: Pack) -> float:
+    seconds: float = pack.options["timeout"]
+    if not 0 < seconds <= MAX_TIMEOUT_S:
+        raise PackError(
+            f"{pack.options_file}: {pack.name}.timeout must be above 0 and at most "
+            f"{MAX_TIMEOUT_S}. Correct it."
+        )
+    return seconds
+
+
+def _checked(row: Any, where: str, is_new: bool) -> dict[str, Any]:
+    if problem := mismatch("table", row):
+        raise PackError(f"{where} {problem}. Correct it.")
+    for key, value in row.items():
+        if key not in _KEYS:
+            raise PackError(f"{where} has the unknown key {key!r}. Use {', '.join(_KEYS)}.")
+        if problem := mismatch("list", value):
+            raise PackError(f"{where}.{key} {problem}. Correct it.")
+    for key in ("command", "files"):
+        if (is_new or key in row) and not row.get(key):
+            raise PackError(f"{where} needs a list of strings under {key!r}. Add it.")
+    if "files" in row:
+        return {**row, "files": [kind.removeprefix("*") for kind in row["files"]]}
+    return dict(row)

@@ -1,0 +1,138 @@
+"""A project's pre-commit hooks, and the environments that pre-commit has built for them."""
+
+from __future__ import annotations
+
+import os
+import re
+
+from format_on_edit.precommit_yaml import read_yaml
+from format_on_edit.signs import PRE_COMMIT
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from format_on_edit.folders import Folder
+    from format_on_edit.formatter import Formatter
+
+# pre-commit's file types, where they are not just the extension.
+_TYPES = {
+    "python": "py", "jupyter": "ipynb", "javascript": "js mjs cjs", "ts": "ts mts cts",
+    "markdown": "md markdown", "yaml": "yaml yml", "shell": "sh bash bats mksh", "bash": "sh bash",
+    "rust": "rs", "c": "c h", "c++": "cc cpp cxx c++ hh hpp hxx inl ipp", "cuda": "cu cuh",
+    "terraform": "tf tfvars", "haskell": "hs", "perl": "pl pm t", "cmake": "cmake txt",
+}  # fmt: skip
+
+
+class Hook:
+    """One hook of a `.pre-commit-config.yaml`."""
+
+    def __init__(
+        self, folder: Folder, config: dict[str, Any], repo: dict[str, Any], hook: dict[str, Any]
+    ) -> None:
+        self.folder = folder
+        self.id = str(hook.get("id", ""))
+        self._config, self._repo, self._hook = config, repo, hook
+        self._entry = str(hook.get("entry", "")).split()
+
+    def runs(self, formatter: Formatter) -> bool:
+        if self._list("stages") == ["manual"]:
+            return False
+        if self.id in formatter.hooks:
+            return True
+        entry = " ".join(os.path.basename(word) for word in self._entry)
+        return any(f" {words} " in f" {entry} " for words in formatter.mentions)
+
+    def excludes(self, path: str) -> bool:
+        name = self.folder.relative(path)
+        return any(_search(level.get("exclude"), name) for level in (self._config, self._hook))
+
+    def selects(self, path: str) -> bool:
+        name = self.folder.relative(path)
+        for level in (self._config, self._hook):
+            if level.get("files") and not _search(level["files"], name):
+                return False
+        wanted = self._list("types_or")
+        return (
+            all(_has_type(name, tag) for tag in self._list("types"))
+            and (not wanted or any(_has_type(name, tag) for tag in wanted))
+            and not any(_has_type(name, tag) for tag in self._list("exclude_types"))
+        )
+
+    def layout_arguments(self, formatter: Formatter) -> list[str]:
+        """The hook's arguments that set the style. Others, like --diff, would change the output."""
+        kept = []
+        words = iter(self._entry + self._list("args"))
+        for word in words:
+            flag, equals, _ = word.partition("=")
+            if word + "=" in formatter.layout_flags:
+                kept += [word, next(words, "")]
+            elif flag + equals in formatter.layout_flags or (
+                word[2:].strip().isdigit() and word[:2] + "=" in formatter.layout_flags
+            ):
+                kept.append(word)
+        return kept
+
+    def environments(self) -> list[str]:
+        """The environments that pre-commit has already built for this hook's revision."""
+        cache = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
+        store = os.environ.get("PRE_COMMIT_HOME") or os.path.join(cache, "pre-commit")
+        database = os.path.join(store, "db.db")
+        if not os.path.isfile(database):
+            return []
+        name = str(self._repo.get("repo"))
+        extras = self._list("additional_dependencies")
+        names = {f"{name}:{','.join(order)}" for order in (extras, sorted(extras))}
+        revision = "1" if name == "local" else str(self._repo.get("rev"))
+        found = []
+        for repo, clone in _clones(database, revision):
+            # With no extras of ours, the hook's own manifest may have named some.
+            inherited = name != "local" and f"{repo}:".startswith(name + ":")
+            if (repo in names if extras else inherited) and os.path.isdir(clone):
+                found += [os.path.join(clone, n) for n in sorted(os.listdir(clone)) if "env-" in n]
+        return found
+
+    def _list(self, key: str) -> list[str]:
+        value = self._hook.get(key)
+        return [str(item) for item in value] if isinstance(value, list) else []
+
+
+def hooks_in(folder: Folder) -> list[Hook]:
+    config = read_yaml(folder.text(PRE_COMMIT))
+    return [
+        Hook(folder, config, repo, hook)
+        for repo in _tables(config, "repos")
+        for hook in _tables(repo, "hooks")
+    ]
+
+
+def _tables(parent: Any, key: str) -> list[dict[str, Any]]:
+    items = parent.get(key) if isinstance(parent, dict) else None
+    return [item for item in items if isinstance(item, dict)] if isinstance(items, list) else []
+
+
+def _search(pattern: object, name: str) -> bool:
+    try:
+        return bool(pattern and re.search(str(pattern), name))
+    except re.error:
+        return False
+
+
+def _has_type(name: str, tag: str) -> bool:
+    return tag in ("file", "text") or name.rpartition(".")[2] in _TYPES.get(tag, tag).split()
+
+
+def _clones(database: str, revision: str) -> list[tuple[str, str]]:
+    try:
+        import sqlite3
+    except ImportError:  # an optional part of Python
+        return []
+    try:
+        connection = sqlite3.connect(database, timeout=1)
+        try:
+            query = "SELECT repo, path FROM repos WHERE ref = ? ORDER BY repo"
+            return connection.execute(query, (revision,)).fetchall()
+        finally:
+            connection.close()
+    except sqlite3.Error:
+        return []

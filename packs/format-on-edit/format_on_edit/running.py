@@ -1,0 +1,153 @@
+"""Runs a formatter so that, whatever it does, the file holds its old text or the whole new one."""
+
+from __future__ import annotations
+
+import os
+import re
+
+from format_on_edit.folders import MAX_BYTES
+from format_on_edit.programs import NO_DOWNLOADS, find_program
+from format_on_edit.quirks import extra_arguments
+from hookpack.runtime.files import read_start, write_atomically
+from hookpack.runtime.process import run
+from hookpack.runtime.text import printable, shorten
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from format_on_edit.choice import Choice
+    from hookpack.runtime.process import Result
+
+_MAX_LINES = 8
+# What rustup, asdf and mise say when they stand in for a program that is absent.
+_STAND_IN = re.compile(
+    r"is not installed for|toolchain .* is not installed|No version is set|rustup could not choose"
+)
+_LETTERS = re.compile(rb"[a-z]{3,}")
+
+
+class Unavailable(Exception):
+    """The formatter cannot do its work on this machine, which only the user can change."""
+
+
+class Rejected(Exception):
+    """The formatter refused the file, most often for a syntax error."""
+
+
+def arguments(choice: Choice, copy: str) -> list[str]:
+    formatter = choice.formatter
+    words = formatter.command[1:]
+    if not formatter.custom:
+        extra = extra_arguments(formatter, choice.folders)
+        if choice.hook:
+            extra += choice.hook.layout_arguments(formatter)
+        end = len(words) - (words[-1:] == ["-"])
+        words = [*words[:end], *extra, *words[end:]]
+    values = {"path": choice.path, "file": copy, "ext": choice.path.rpartition(".")[2]}
+    return [re.sub(r"\{(path|file|ext)\}", lambda name: values[name[1]], word) for word in words]
+
+
+def working_folder(choice: Choice) -> str:
+    # These are not told the file's name, and look for their settings from where they start.
+    unnamed = not any("{" in word for word in choice.formatter.command)
+    has_arguments = choice.hook and choice.hook.layout_arguments(choice.formatter)
+    if unnamed and not has_arguments and not choice.formatter.custom:
+        return os.path.dirname(choice.path)
+    return choice.folder.path
+
+
+def obstacle(path: str) -> str | None:
+    """Why this file cannot be rewritten, whichever formatter it has."""
+    if not os.path.isfile(path):
+        return "there is no such file"
+    status = os.stat(path)
+    if status.st_size > MAX_BYTES:
+        return f"it is larger than {MAX_BYTES // 1_000_000} MB"
+    return None if status.st_mode & 0o222 else "it is read-only"
+
+
+def format_file(choice: Choice, project: str, timeout: float) -> None:
+    """Raises Unavailable or Rejected, and then the file is untouched."""
+    if obstacle(choice.path):
+        return
+    found = find_program(choice, project)
+    if not found:
+        raise Unavailable(missing(choice))
+    before = read_start(choice.path, MAX_BYTES)
+    try:
+        result, after = _run(choice, *found, before, timeout)
+    except OSError as error:
+        raise Unavailable(f"cannot be run ({error}). Install it again.") from error
+    _check(result, timeout)
+    # Some tools print nothing for a file that they ignore.
+    if after == before or not after.strip():
+        return
+    if _is_mangled(before, after, choice.formatter.custom):
+        raise Unavailable(
+            "printed something other than the formatted file. Check its command, the file's "
+            "encoding, and that its configuration and plugins print nothing."
+        )
+    if read_start(choice.path, MAX_BYTES + 1) == before:
+        write_atomically(choice.path, after)
+
+
+def missing(choice: Choice) -> str:
+    remedy = "Run `pre-commit install-hooks`" if choice.hook else "Install it"
+    return f"is not installed, though the project uses it ({choice.why}). {remedy}."
+
+
+def _run(
+    choice: Choice, program: str, env: dict[str, str], text: bytes, timeout: float
+) -> tuple[Result, bytes]:
+    folder, name = os.path.split(choice.path)
+    # Beside the file, so that the same settings apply; hidden, so that builds pass over it.
+    copy_name = f".hookpack-{os.getpid()}.{name}"
+    copy = os.path.join(folder, copy_name)
+    argv = [program, *arguments(choice, copy)]
+    if program.endswith((".cmd", ".bat")) and re.search(r'[&|<>^%!"]', " ".join(argv)):
+        raise Unavailable("is a batch file, which would read part of this path as a command.")
+    cwd = working_folder(choice)
+    if not any("{file}" in word for word in choice.formatter.command):
+        result = run(argv, cwd=cwd, timeout=timeout, stdin=text, env=env)
+        return result, result.stdout
+    try:
+        write_atomically(copy, text, 0o600, durable=False)
+        result = run(argv, cwd=cwd, timeout=timeout, env=env)
+        said = result.stderr or result.stdout
+        result.stderr = said.replace(os.fsencode(copy_name), os.fsencode(name))
+        with open(copy, "rb") as file:
+            return result, file.read()
+    finally:
+        if os.path.lexists(copy):
+            os.unlink(copy)
+
+
+def _check(result: Result, timeout: float) -> None:
+    if result.timed_out:
+        raise Unavailable(f"took over {timeout:g} s and was stopped. Raise the option `timeout`.")
+    if result.ok:
+        return
+    said = (result.stderr or result.stdout)[:20_000].decode("utf-8", "replace")
+    lines = [line.rstrip(" ━") for line in said.splitlines() if line.strip()]
+    summary = "\n".join(shorten(printable(line), 200) for line in lines[:_MAX_LINES])
+    if "Error downloading" in said or NO_DOWNLOADS in said:
+        raise Unavailable("needs to download a plugin. Run it once yourself.")
+    if result.returncode in (126, 127) or _STAND_IN.search(said):
+        raise Unavailable(f"is not installed, or not wholly:\n{summary}")
+    if result.returncode < 0 or not summary:
+        raise Unavailable(f"failed with status {result.returncode}. {summary}".rstrip())
+    raise Rejected(summary)
+
+
+def _is_mangled(before: bytes, after: bytes, custom: bool) -> bool:
+    """Whether most words are lost, a log line leads, or characters were replaced."""
+    old, new = before.lower(), after.lower()
+    if 2 * sum(map(len, _LETTERS.findall(new))) < sum(map(len, _LETTERS.findall(old))):
+        return True
+    if custom:
+        return False
+    first_words = _LETTERS.findall(new[:200].partition(b"\n")[0])
+    if sum(word not in old for word in first_words) >= 2:
+        return True
+    # Tools that assume UTF-8, or a terminal, swap the characters that they cannot show.
+    had, has = (set(text.decode("utf-8", "surrogateescape")) for text in (before, after))
+    return any(not (c.isascii() or c.isspace() or c == "\ufeff") for c in had - has)
