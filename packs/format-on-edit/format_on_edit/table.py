@@ -127,8 +127,8 @@ FORMATTERS = [
         ".bzl .bazel BUILD WORKSPACE", configs=".buildifier.json", hooks="buildifier",
         mentions=["buildifier"]),
     Formatter(
-        "gersemi", "gersemi --in-place --no-cache {file}", ".cmake CMakeLists.txt", configs=".gersemirc", hooks="gersemi",
-        layout_flags="-l= --line-length= --indent="),
+        "gersemi", "gersemi --in-place --no-cache {file}", ".cmake CMakeLists.txt",
+        configs=".gersemirc", hooks="gersemi", layout_flags="-l= --line-length= --indent="),
     Formatter(
         "mdformat", "mdformat -", ".md", configs=".mdformat.toml", hooks="mdformat",
         packages="mdformat", layout_flags="--wrap= --end-of-line= --number"),
