@@ -20,6 +20,7 @@ class _Tool(NamedTuple):
     section: str = ""  # in a file that tools share, a regex for the start of this one's part
     suffixes: tuple[str, ...] = ("",)  # of the files that it would touch
     settled: str = _EXCLUDED  # a regex: its configuration keeps it out already
+    mention: str = ""  # a word that shows the tool is in use even without a section
 
 
 _SCRIPTS = (".js", ".mjs", ".cjs", ".ts")
@@ -29,7 +30,7 @@ _TOOLS = (
         "pre-commit",
         (".pre-commit-config.yaml", ".pre-commit-config.yml"),
         "exclude: ^PATTERN/",
-        "at the top level",
+        "at the top level (join it with | to an exclude that is already there)",
         settled=rf"(?m)^exclude:(?:.|\n(?=\s))*?{_EXCLUDED}",
     ),
     _Tool("Biome", ("biome.json", "biome.jsonc"), '"!PATH"', 'in files.includes, after "**"'),
@@ -100,6 +101,7 @@ _BLACK = _Tool(
     "under [tool.black]",
     r"^\[tool\.black\]",
     (".py",),
+    mention="black",
 )
 
 
@@ -131,7 +133,7 @@ def _needs_exclusion(tool: _Tool, config: Path) -> bool:
     if tool.section:
         section = re.search(rf"{tool.section}(?:.|\n(?!\[))*+", text, re.MULTILINE)
         if section is None:
-            return False
+            return bool(tool.mention) and tool.mention in text
         text = section[0]
     return not re.search(tool.settled, text)
 

@@ -13,8 +13,12 @@ _FOR_EVERY_SCOPE = {
     # Prettier's JSON parser pays no heed to requirePragma, so every file gets one that does.
     ".prettierrc": "requirePragma: true\nparser: yaml\n",
     ".shellcheckrc": "shell=sh\ndisable=all\n",
-    # The top-level `exclude` does not hold for files that are named on the command line.
-    "ruff.toml": 'exclude = ["*"]\nlint.exclude = ["*"]\nformat.exclude = ["*"]\n',
+    # The top-level `exclude` does not hold for files that are named on the command line, and
+    # ruff would otherwise leave a cache beside this file.
+    "ruff.toml": (
+        'exclude = ["*"]\nlint.exclude = ["*"]\nformat.exclude = ["*"]\n'
+        'cache-dir = "../../.ruff_cache"\n'
+    ),
 }
 
 # `!*` undoes the project's rules, such as `lib/` or `*.sig`, so litter must be named again.

@@ -90,6 +90,15 @@ _PERMISSIONS = {
 
 # Sooner than run without a guard that it cannot read, the client gives up the whole file.
 _GUARD_EVENTS = ("PreToolUse", "PermissionRequest")
+# Objects whose keys are the user's to choose.
+_FREE_FORM = (
+    "env",
+    "enabledPlugins",
+    "extraKnownMarketplaces",
+    "pluginConfigs",
+    "headers",
+    "input",
+)
 
 
 def handler_keys(handler: dict[str, Any]) -> list[str]:
@@ -104,9 +113,6 @@ def faults_of(document: dict[str, Any]) -> Iterator[Fault]:
     if isinstance(document.get("permissions"), dict):
         yield from _mismatches(document["permissions"], _PERMISSIONS, ("permissions",))
     yield from _misplaced_guards(document, ())
-    for key, value in document.items():
-        if key not in ("hooks", "env"):
-            yield from _misplaced_guards(value, (key,))
     hooks = document.get("hooks", {})
     if not isinstance(hooks, dict):
         yield Fault(("hooks",), "must be an object whose keys are events", fatal=False)
@@ -117,15 +123,29 @@ def faults_of(document: dict[str, Any]) -> Iterator[Fault]:
             fatal = event in _GUARD_EVENTS and groups is not None
             yield from (fault._replace(fatal=fatal) for fault in _event_faults(groups, path))
         else:
-            yield from _misplaced_guards(groups, path)
             yield Fault(path, "is not a known event", fatal=False)
 
 
 def _misplaced_guards(value: object, path: KeyPath) -> Iterator[Fault]:
-    if isinstance(value, dict):
-        for event in _GUARD_EVENTS:
-            if value.get(event):
-                yield Fault((*path, event), 'belongs directly under the top-level "hooks"')
+    """Find what may be a guard where the client does not look for one, at any depth."""
+    if isinstance(value, list):
+        for index, item in enumerate(value):
+            yield from _misplaced_guards(item, (*path, index))
+    elif isinstance(value, dict):
+        for key, item in value.items():
+            if key in _GUARD_EVENTS and path != ("hooks",) and item not in (None, []):
+                yield Fault((*path, key), 'belongs directly under the top-level "hooks"')
+            elif key not in EVENTS and path[:1] != ("hooks",) and _holds_groups(item):
+                yield Fault((*path, key), 'holds hooks, which belong under an event in "hooks"')
+            elif key not in _FREE_FORM:
+                yield from _misplaced_guards(item, (*path, key))
+
+
+def _holds_groups(value: object) -> bool:
+    return isinstance(value, list) and any(
+        isinstance(item, dict) and isinstance(item.get("hooks"), list) and item["hooks"]
+        for item in value
+    )
 
 
 def _event_faults(groups: object, path: KeyPath) -> Iterator[Fault]:

@@ -48,9 +48,10 @@ def test_paths_are_relative_to_a_configuration_higher_in_the_checkout(box):
     assert '"!apps/my web/.claude/hookpack"' in text
 
 
-def test_a_tool_is_named_only_if_it_would_touch_a_file(box):
+@pytest.mark.parametrize("black", ["[tool.black]", 'dependency-groups.dev = ["black"]'])
+def test_a_tool_is_named_only_if_it_would_touch_a_file(box, black):
     box.write("eslint.config.mjs", "export default []")
-    box.write("pyproject.toml", "[tool.black]\n")
+    box.write("pyproject.toml", black)
     assert advised(box.project) == ""
     text = advised(box.project, [*FILES, "other/check.js", "other/check.py"])
     assert "ESLint" in text

@@ -32,6 +32,8 @@ MALFORMED = [
         ("\n[]", 2, 1, "object"),
         ('{\n"permissions": {"allow": "x"}}', 2, 17, "permissions.allow must be an array"),
         ('{"Hooks": {"PreToolUse": [{"hooks": [{}]}]}}', 1, 12, "belongs directly under"),
+        ('{"a": [{"b": {"PreToolUse": 1}}]}', 1, 15, "belongs directly under"),
+        ('{"hooks": [{"hooks": [{}]}]}', 1, 2, "under an event"),
         ('{"statusLine": {"command": "x"}}', 1, 2, "statusLine must be"),
         ('{"PreToolUse": [{"hooks": [{}]}]}', 1, 2, "belongs directly under"),
         ('{"hooks": {"PreToolUse": [\n {"type": "command"}]}}', 2, 2, "inner array"),
