@@ -1,12 +1,12 @@
 # Compiled at every run, so it only finds the bytecode that hookpack/runtime/loader.py made.
 import _imp
 import marshal
-import os
 import sys
 
-key = os.getcwdb() + sys.version.encode()
-home = os.environ.get("HOME") or os.path.expanduser("~")
-cache = f"{home}/.local/state/hookpack/bytecode/{_imp.source_hash(0, key).hex()}"
+system = sys.modules.get("posix") or sys.modules["nt"]
+key = system.getcwdb() + sys.version.encode()
+home = system.environ.get(b"HOME") or system.environ.get("HOME", "").encode()
+cache = home + b"/.local/state/hookpack/bytecode/" + _imp.source_hash(0, key).hex().encode()
 try:
     with open("SHA256SUMS", "rb", 0) as file:
         key += file.read()

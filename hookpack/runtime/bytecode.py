@@ -5,12 +5,13 @@ from __future__ import annotations
 import _imp
 import hashlib
 import marshal
+import os
 
 from hookpack.runtime.files import write_atomically
 from hookpack.runtime.state import expire, state_dir
 
 
-def store(sources: dict[str, bytes], modules: dict[str, bytes], key: bytes, cache: str) -> None:
+def store(sources: dict[str, bytes], modules: dict[str, bytes], key: bytes, cache: bytes) -> None:
     """Cache only what the manifest lists, so that repairing a damaged pack takes effect at once.
 
     `key` holds the pack's path, the interpreter's version and the manifest.
@@ -21,6 +22,7 @@ def store(sources: dict[str, bytes], modules: dict[str, bytes], key: bytes, cach
     stored = marshal.dumps(modules)
     try:
         expire(state_dir("bytecode"))
-        write_atomically(cache, _imp.source_hash(0, key + stored) + stored, 0o600, durable=False)
+        checksum = _imp.source_hash(0, key + stored)
+        write_atomically(os.fsdecode(cache), checksum + stored, 0o600, durable=False)
     except OSError:
         pass  # Without a writable HOME the hook is slower, and as right.

@@ -7,7 +7,6 @@ working directory, so an upgrade that renames the folder does not disturb a runn
 from __future__ import annotations
 
 import marshal
-import os
 import sys
 
 TYPE_CHECKING = False
@@ -37,7 +36,7 @@ class Importer:
         exec(marshal.loads(code), module.__dict__)
 
 
-def start(modules: dict[str, bytes] | None, key: bytes, cache: str) -> None:
+def start(modules: dict[str, bytes] | None, key: bytes, cache: bytes) -> None:
     if modules is None:
         sources = _read_sources()
         modules = _compile(sources)
@@ -47,12 +46,17 @@ def start(modules: dict[str, bytes] | None, key: bytes, cache: str) -> None:
         store(sources, modules, key, cache)
     else:
         sys.meta_path.insert(0, Importer(modules))
+        from hookpack.runtime.lazy_os import defer_os
+
+        defer_os()
     from hookpack.runtime.main import main
 
     main()
 
 
 def _read_sources() -> dict[str, bytes]:
+    import os
+
     sources = {}
     for folder, _, names in os.walk("."):
         for name in names:

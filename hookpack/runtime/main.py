@@ -29,7 +29,7 @@ def main() -> None:
 
         sys.exit(run_command(pack_info, sys.argv[2], sys.argv[3:]))
     status = 0
-    if pack_info.NAME not in os.environ.get("HOOKPACK_DISABLE", "").split(","):
+    if pack_info.NAME not in os.getenv("HOOKPACK_DISABLE", "").split(","):
         status = _run_hook()
     os._exit(status)  # The interpreter's own shutdown costs a tenth of the whole run.
 

@@ -17,10 +17,10 @@ class Pack:
         self.name = name
         self.root = os.getcwd()
         # Where the session started. The event's `cwd` says where the work is.
-        self.project = paths.absolute(os.environ.get("CLAUDE_PROJECT_DIR") or cwd, self.root)
+        self.project = paths.absolute(os.getenv("CLAUDE_PROJECT_DIR") or cwd, self.root)
         # For the pack's commands: where the user typed them.
         self.cwd = cwd or self.project
-        plugin_root = os.environ.get("CLAUDE_PLUGIN_ROOT")
+        plugin_root = os.getenv("CLAUDE_PLUGIN_ROOT")
         self.is_plugin = bool(plugin_root and os.path.realpath(plugin_root) == self.root)
         # The hookpack folder that holds options.json.
         self.folder = (

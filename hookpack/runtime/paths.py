@@ -8,12 +8,12 @@ VCS_MARKERS = (".git", ".hg", ".svn")
 
 
 def home() -> str:
-    return absolute(os.environ.get("HOME") or os.path.expanduser("~"), os.sep)
+    return absolute(os.getenv("HOME") or os.path.expanduser("~"), os.sep)
 
 
 def client_dir() -> str:
     """The client's own folder of user settings."""
-    return os.environ.get("CLAUDE_CONFIG_DIR") or os.path.join(home(), ".claude")
+    return os.getenv("CLAUDE_CONFIG_DIR") or os.path.join(home(), ".claude")
 
 
 def absolute(path: str, base: str) -> str:

@@ -110,7 +110,9 @@ def test_a_damaged_pack_blocks_and_is_not_cached(guarded):
     assert works(guarded)
 
 
-@pytest.mark.parametrize("shell", ["dash", "bash", "bash --posix", "zsh --emulate sh", "busybox sh"])
+@pytest.mark.parametrize(
+    "shell", ["dash", "bash", "bash --posix", "zsh --emulate sh", "busybox sh"]
+)
 def test_every_shell_runs_the_entry(guarded, shell):
     program, *flags = shell.split()
     payload = guarded.payload("PreToolUse", tool_name="Read", tool_input={"file_path": ".env"})

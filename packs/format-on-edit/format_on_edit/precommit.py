@@ -75,8 +75,8 @@ class Hook:
 
     def environments(self) -> list[str]:
         """The environments that pre-commit has already built for this hook's revision."""
-        cache = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
-        store = os.environ.get("PRE_COMMIT_HOME") or os.path.join(cache, "pre-commit")
+        cache = os.getenv("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
+        store = os.getenv("PRE_COMMIT_HOME") or os.path.join(cache, "pre-commit")
         database = os.path.join(store, "db.db")
         if not os.path.isfile(database):
             return []

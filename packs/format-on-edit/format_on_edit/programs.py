@@ -52,7 +52,7 @@ def find_program(choice: Choice, project: str) -> tuple[str, dict[str, str]] | N
             env["NODE_PATH"] = os.path.join(environment, "lib", "node_modules")
             return program, env
     places = [os.path.join(base, sub) for base in bases for sub in _PROJECT_BINS]
-    places.append(os.path.join(os.environ.get("VIRTUAL_ENV", ""), _BIN))
+    places.append(os.path.join(os.getenv("VIRTUAL_ENV", ""), _BIN))
     program = _first([place for place in places + os.get_exec_path() if os.path.isabs(place)], name)
     return (program, env) if program else None
 
