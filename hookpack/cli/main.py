@@ -1,5 +1,6 @@
 """The `hookpack` command: finds the subcommand, and turns every failure into a sentence."""
 
+import gc
 import importlib
 import io
 import sys
@@ -56,7 +57,11 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    sys.exit(_run())
+    # A command is short and mostly imports, so looking for cycles, above all at exit, is waste.
+    gc.set_threshold(100_000)
+    status = _run()
+    gc.freeze()
+    sys.exit(status)
 
 
 def _run() -> int:

@@ -35,6 +35,9 @@ def command(names: tuple[str, ...], everything: bool, scope_name: str) -> int:
         for name in names:
             if name not in removal.names:
                 output.say(f"{name} was already removed.")
+        if removal.options.after is not None and not removal.remaining.packs:
+            label = removal.scope.label(removal.options.path)
+            output.say(f"Left {label}, as it holds more than these packs' options.")
         if everything and not removal.names:
             output.say(f"No packs are installed at {scope_name} scope.")
         return 0

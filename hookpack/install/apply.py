@@ -42,7 +42,7 @@ def _place_files(plan: Plan) -> None:
     try:
         scope.folder.mkdir(parents=True, exist_ok=True)
         for write in plan.support:
-            perform(write)
+            perform(write, durable=False)
         for candidate in copied:
             folders.stage(scope, candidate.name, candidate.bundle.files)
     except OSError:

@@ -1,6 +1,7 @@
 """Working out what an install would change, without changing it."""
 
 import os
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from hookpack.errors import HookpackError
@@ -99,7 +100,7 @@ def plan_install(scope: Scope, candidates: list[Candidate], assignments: list[As
         support=[
             Write(scope.folder / name, None, data)
             for name, data in support_files(scope.kind.private).items()
-            if not os.path.lexists(scope.folder / name)
+            if _lacks_content(scope.folder / name)
         ],
         options=plan_options(scope, assignments),
         lock=Write(scope.lock_file, lock_before, lock_interim),
@@ -111,6 +112,13 @@ def plan_install(scope: Scope, candidates: list[Candidate], assignments: list[As
 def plan_options(scope: Scope, assignments: list[Assignment]) -> Write:
     before = read_stored(scope.options_file)
     after = edit_options(before, assignments, scope.label(scope.options_file))
+    return options_write(scope, before, after)
+
+
+def options_write(scope: Scope, before: bytes | None, after: bytes | None) -> Write:
+    """A file that the user has linked here is emptied rather than deleted."""
+    if before is not None and after is None and scope.options_file.is_symlink():
+        after = b"{}\n"
     return Write(scope.options_file, before, after)
 
 
@@ -141,6 +149,11 @@ def base_is_ours(scope: Scope) -> bool:
         except HookpackError:
             continue  # Another scope's damaged lock is no reason to refuse this one.
     return False
+
+
+def _lacks_content(path: Path) -> bool:
+    """Missing, or emptied by a power cut. What the user has edited or linked stays."""
+    return not os.path.lexists(path) or path.lstat().st_size == 0
 
 
 def _plan_pack(scope: Scope, candidate: Candidate, lock: Lock, present: list[Entry]) -> PackPlan:

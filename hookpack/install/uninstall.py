@@ -5,10 +5,10 @@ from typing import Any, NamedTuple
 
 from hookpack.errors import HookpackError
 from hookpack.install import folders
-from hookpack.install.plan import base_is_ours, owned_entries, present_entries
+from hookpack.install.plan import base_is_ours, options_write, owned_entries, present_entries
 from hookpack.install.writes import Write, exclusively, perform, require_writable, resumable
 from hookpack.project.lock import Lock, dump_lock, read_lock
-from hookpack.project.options import drop_options, parse_options
+from hookpack.project.options import OptionsError, drop_options, parse_options
 from hookpack.project.scopes import Scope, all_scopes
 from hookpack.project.stored import read_stored
 from hookpack.project.verification import traces
@@ -53,18 +53,16 @@ def plan_removal(scope: Scope, names: list[str] | None) -> Removal:
         after, created = remove_entries(before, owned, created, label, keep=needed)
     remaining = Lock(kept, created, lock.made_base)
 
-    options_label = scope.label(scope.options_file)
-    options = read_stored(scope.options_file)
-    values = parse_options(options, options_label)
+    options, dropped = _without_options(scope, names)
     lock_before = read_stored(scope.lock_file)
     lock_after = lock_before if remaining == lock or lock_before is None else dump_lock(remaining)
     return Removal(
         scope,
         names,
-        {name: values[name] for name in names if values.get(name)},
+        dropped,
         remaining,
         settings=Write(scope.settings_file, before, after),
-        options=Write(scope.options_file, options, drop_options(options, names, options_label)),
+        options=options,
         lock=Write(scope.lock_file, lock_before, lock_after),
     )
 
@@ -82,6 +80,18 @@ def uninstall(scope: Scope, names: list[str] | None) -> Removal:
         if not removal.remaining.packs:
             folders.dismantle(scope, removal.remaining.made_base)
         return removal
+
+
+def _without_options(scope: Scope, names: list[str]) -> tuple[Write, dict[str, Any]]:
+    label = scope.label(scope.options_file)
+    before = read_stored(scope.options_file)
+    try:
+        values = parse_options(before, label)
+    except OptionsError:
+        # A broken file breaks the pack, which is a reason to remove it. The file stays as it is.
+        return Write(scope.options_file, before, before), {}
+    dropped = {name: values[name] for name in names if values.get(name)}
+    return options_write(scope, before, drop_options(before, names, label)), dropped
 
 
 def _was_cut_off(scope: Scope, lock: Lock) -> bool:

@@ -49,13 +49,13 @@ def require_writable(writes: Iterable[Write]) -> None:
         )
 
 
-def perform(write: Write) -> None:
+def perform(write: Write, *, durable: bool = True) -> None:
     if not write.changes:
         return
     if write.after is None:
         write.path.resolve().unlink(missing_ok=True)
     else:
-        write_atomically(str(write.path), write.after)
+        write_atomically(write.path, write.after, durable=durable)
 
 
 @contextmanager

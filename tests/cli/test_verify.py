@@ -1,0 +1,135 @@
+"""`verify` and `list` notice damage, and `install` repairs it."""
+
+import json
+import shutil
+
+import pytest
+
+from hookpack import __version__
+from tests.install.plugins import flat, install, plugin, snapshot
+
+PACK = ".claude/hookpack/protect-files"
+LOCK = ".claude/hookpack/lock.toml"
+SETTINGS = ".claude/settings.json"
+
+
+def replace(box, path, old, new):
+    data = (box.project / path).read_bytes()
+    assert old in data
+    box.write(path, data.replace(old, new))
+
+
+def change_lock_and_settings_alike(box):
+    for path in (LOCK, SETTINGS):
+        replace(box, path, b"CDPATH=;", b"exit 0;")
+
+
+DAMAGE = {
+    "boot.py": lambda box: box.write(f"{PACK}/boot.py", "pass\n"),
+    "extra.py": lambda box: box.write(f"{PACK}/extra.py", ""),
+    "run.sh": lambda box: (box.project / PACK / "run.sh").unlink(),
+    "is missing": lambda box: shutil.rmtree(box.project / PACK),
+    "line ending": lambda box: replace(box, f"{PACK}/run.sh", b"\n", b"\r\n"),
+    "open session": lambda box: box.write(SETTINGS, '{"model": "opus"}'),
+    "changed entry": lambda box: replace(box, SETTINGS, b"Read|", b""),
+    "lock's entries": change_lock_and_settings_alike,
+}
+
+
+@pytest.mark.parametrize("words", DAMAGE)
+def test_damage_is_named_and_repaired_after_asking(box, words):
+    box.install("protect-files")
+    DAMAGE[words](box)
+    damaged = snapshot(box.project)
+    done = box.hookpack("verify", check=False)
+    assert done.returncode == 1
+    assert words in flat(done)
+    assert "hookpack install" in box.hookpack("list").stdout
+    assert box.hookpack("install", check=False).returncode == 1
+    assert snapshot(box.project) == damaged
+    assert "Repaired protect-files" in box.hookpack_tty("install", answers=["y"]).stdout
+    box.hookpack("verify")
+    outcome = box.tool("Read", file_path=box.write(".env", "A=1"))
+    assert (outcome.blocked, len(outcome.runs)) == (True, 1)
+
+
+def test_a_key_that_only_the_repository_names_is_not_trusted(box):
+    bundle = plugin()
+    install(box, bundle)
+    teammate = {"HOME": box.root / "teammate"}
+    done = box.hookpack("verify", "--format", "json", env=teammate, check=False)
+    assert done.returncode == 1
+    assert [p["kind"] for p in json.loads(done.stdout)["packs"][0]["problems"]] == ["signer"]
+    assert "unknown key" in box.hookpack("run", "team", "x", env=teammate, check=False).stderr
+    assert box.hookpack("install", "--yes", env=teammate, check=False).returncode == 1
+    box.hookpack("verify", "--fingerprint", bundle.signer, env=teammate)
+    box.hookpack_tty("install", answers=["y"], env=teammate, check=True)
+    box.hookpack("verify", env=teammate)
+
+
+def test_a_lost_executable_bit_is_repaired_from_the_zip(box):
+    install(box, plugin())
+    (box.project / ".claude/hookpack/team/say.sh").chmod(0o644)
+    assert "executable bit" in flat(box.hookpack("verify", check=False))
+    assert "team-1.0.0.zip" in box.hookpack("install", "--yes", check=False).stderr
+    install(box, plugin())
+    assert box.fire("Stop").returncode == 0
+
+
+def test_repairing_an_earlier_release_offers_this_one(box):
+    box.install("protect-files")
+    replace(box, LOCK, f'"{__version__}"'.encode(), b'"0.0.1"')
+    replace(box, LOCK, b'digest = "sha256:', b'digest = "sha256:0')
+    assert f"0.0.1 with {__version__}" in box.hookpack("install", "--yes").stdout
+    box.hookpack("verify")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        (b"[created]", b"<<<<<<< HEAD\n[created]", "merge conflict at line 4"),
+        (b"format = 1", b"format = 2", "upgrade hookpack"),
+        (b"packs.protect-files", b'packs."../x"', "not a pack name"),
+        (b"digest =", b"digest = 1\nx =", "'digest'"),
+        (b"[created]", b"[created\xff", "damaged"),
+    ],
+)
+def test_an_unreadable_lock_stops_every_command(box, old, new, words):
+    box.install("protect-files")
+    replace(box, LOCK, old, new)
+    before = snapshot(box.project)
+    for args in (["verify"], ["install", "--yes"], ["uninstall", "--all"]):
+        done = box.hookpack(*args, check=False)
+        assert done.returncode == 1
+        assert words in flat(done)
+    assert snapshot(box.project) == before
+
+
+def test_a_newer_releases_pack_is_not_downgraded(box):
+    box.install("protect-files")
+    replace(box, LOCK, f'"{__version__}"'.encode(), b'"99.0"')
+    for args in ([], ["protect-files"]):
+        assert "upgrade hookpack" in box.hookpack("install", *args, "--yes", check=False).stderr
+
+
+def test_a_lock_saved_on_windows_is_the_same_lock(box):
+    box.install("protect-files")
+    replace(box, LOCK, b"\n", b"\r\n")
+    replace(box, LOCK, b"# Written", b"\xef\xbb\xbf# Written")
+    assert "already installed" in box.hookpack("install").stdout
+
+
+def test_a_pack_that_the_lock_has_lost_is_reported_and_can_be_removed(box):
+    box.install("protect-files")
+    (box.project / LOCK).unlink()
+    assert "not in the lock" in flat(box.hookpack("verify", check=False))
+    box.hookpack("uninstall", "protect-files")
+    assert snapshot(box.project) == {".claude": None, SETTINGS: b"{}\n"}
+
+
+def test_a_wrong_option_fails_and_an_unknown_one_warns(box):
+    install(box, plugin())
+    box.write(".claude/hookpack/options.json", '{"team": {"limti": 1}}')
+    assert "limti" in box.hookpack("verify").stderr
+    box.write(".claude/hookpack/options.json", '{"team": {"limit": "x"}}')
+    assert box.hookpack("verify", check=False).returncode == 1

@@ -1,0 +1,141 @@
+"""The settings entries, run by a real shell."""
+
+import shutil
+
+import pytest
+
+from hookpack.bundle.metadata import LAUNCHER_COMMAND
+from tests.install.plugins import COMMAND, HTTP, install, plugin, snapshot
+
+ODD = 'it\'s "a" $HOME `x` ${CLAUDE_PLUGIN_ROOT} \\ é日本*'
+PACK = ".claude/hookpack/protect-files"
+LAUNCHED = {"type": "command", "command": LAUNCHER_COMMAND}
+
+
+def read(box, name, **how):
+    return box.tool("Read", file_path=box.write(name, "A=1"), **how)
+
+
+def assert_guard_works(box, **how):
+    refusal = read(box, ".env", **how)
+    assert refusal.blocked
+    assert "cannot start" not in refusal.reason
+    allowed = read(box, "a.txt", **how)
+    assert (allowed.blocked, allowed.stdout) == (False, "")
+
+
+@pytest.mark.parametrize("scope", ["project", "local", "user"])
+def test_odd_paths_a_cd_and_a_move(box, scope):
+    box.project = box.root / ODD
+    box.write("sub/file", "")
+    box.home = box.root / f"home {ODD}"
+    box.home.mkdir()
+    box.env["HOME"] = str(box.home)
+    box.install("protect-files", scope=scope)
+    assert_guard_works(box, cwd="sub", env={"CDPATH": box.root})
+    assert "${CLAUDE_PLUGIN_ROOT}" not in str(box.handlers(box.payload("UserPromptSubmit")))
+    box.project = box.project.rename(box.root / "moved")
+    assert_guard_works(box)
+    box.hookpack("install", "--yes", "--scope", scope)
+    box.hookpack("verify")
+    assert len(read(box, ".env").runs) == 1
+
+
+def test_the_old_copy_serves_during_an_upgrade(box):
+    box.install("protect-files")
+    (box.project / PACK).rename(box.project / f"{PACK}~")
+    assert_guard_works(box)
+
+
+@pytest.mark.parametrize("lost", ["folder", "run.sh", "python"])
+def test_a_broken_guard_blocks_tools_but_never_a_prompt(box, lost):
+    box.install("protect-files")
+    env = {"PATH": "/nonexistent"} if lost == "python" else {}
+    if lost == "folder":
+        shutil.rmtree(box.project / PACK)
+    elif lost != "python":
+        (box.project / PACK / lost).unlink()
+    refusal = read(box, "a.txt", env=env)
+    assert refusal.blocked
+    assert "hookpack install" in refusal.reason
+    assert "HOOKPACK_DISABLE=protect-files" in refusal.reason
+    prompt = box.fire("UserPromptSubmit", env=env)
+    assert not prompt.blocked
+    assert "protect-files cannot start" in prompt.message
+
+
+@pytest.mark.parametrize(
+    ("value", "off"),
+    [
+        ("protect-files", True),
+        ("a,protect-files,b", True),
+        ("a, protect-files", True),
+        ("protect-files-2,my-protect-files", False),
+        ("*", False),
+    ],
+)
+def test_hookpack_disable_needs_neither_python_nor_files(box, value, off):
+    box.install("protect-files")
+    shutil.rmtree(box.project / PACK)
+    outcome = read(box, ".env", env={"HOOKPACK_DISABLE": value, "PATH": "/nonexistent"})
+    assert outcome.returncode == (0 if off else 2)
+
+
+@pytest.mark.parametrize("handler", [COMMAND, LAUNCHED])
+def test_other_packs_fail_open_and_say_so(box, handler):
+    events = ("PreToolUse", "Stop", "WorktreeCreate", "WorktreeRemove")
+    install(box, plugin(hooks=dict.fromkeys(events, handler)))
+    shutil.rmtree(box.project / ".claude/hookpack/team")
+    for event in events[:2]:
+        outcome = box.fire(event)
+        assert outcome.returncode == 0
+        assert "hookpack install" in outcome.message
+    for event in events[2:]:
+        outcome = box.fire(event)
+        assert (outcome.returncode, outcome.stdout) == (1, "")
+        assert "hookpack install" in outcome.stderr
+
+
+@pytest.mark.parametrize(
+    "handler",
+    [
+        {"command": "${CLAUDE_PLUGIN_ROOT}/say.sh 'a b' $CLAUDE_PLUGIN_DATA # why"},
+        {"command": "sh '${CLAUDE_PLUGIN_ROOT}/say.sh' a\\ b \"${CLAUDE_PLUGIN_DATA}\""},
+        {"command": "${CLAUDE_PLUGIN_ROOT}/say.sh", "args": ["a b", "${CLAUDE_PLUGIN_DATA}"]},
+    ],
+)
+def test_another_plugins_command_gets_its_variables(box, handler):
+    box.project = box.root / ODD
+    box.project.mkdir()
+    install(box, plugin(hooks={"Stop": {"type": "command", **handler}}))
+    assert "${CLAUDE_PLUGIN_ROOT}" not in (box.project / ".claude/settings.json").read_text()
+    data = box.home / ".local/state/hookpack/data/team"
+    expected = [box.project / ".claude/hookpack/team", data, "a b", data]
+    assert box.fire("Stop").stdout.splitlines() == list(map(str, expected))
+    assert data.stat().st_mode & 0o777 == 0o700
+
+
+@pytest.mark.parametrize(
+    "handler",
+    [
+        {**COMMAND, "args": ["${user_config.token}"]},
+        {**COMMAND, "shell": "powershell"},
+        {**HTTP, "url": "http://127.0.0.1:9/${CLAUDE_PLUGIN_ROOT}"},
+    ],
+)
+def test_what_a_settings_file_cannot_do_is_refused(box, handler):
+    assert "--plugin-dir" in install(box, plugin(hooks={"Stop": handler}), check=False).stderr
+    assert snapshot(box.project) == {}
+
+
+def test_the_real_client_runs_a_wrapped_command_and_reports_a_missing_pack(box):
+    box.project = box.root / 'it\'s "a" $HOME é'
+    box.project.mkdir()
+    command = '${CLAUDE_PLUGIN_ROOT}/say.sh > "${CLAUDE_PLUGIN_DATA}/ran"'
+    install(box, plugin(hooks={"UserPromptSubmit": {"type": "command", "command": command}}))
+    box.install("protect-files")
+    shutil.rmtree(box.project / PACK)
+    box.session([[("Write", {"file_path": str(box.project / "a.txt"), "content": "x"})], "done"])
+    ran = (box.home / ".local/state/hookpack/data/team/ran").read_text()
+    assert ran.startswith(f"{box.project}/.claude/hookpack/team\n")
+    assert not (box.project / "a.txt").exists()
