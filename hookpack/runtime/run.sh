@@ -1,5 +1,8 @@
 # shellcheck shell=sh
 # Sourced with the pack as the working directory. Hands over to Python, or returns if there is none.
+# Python would exit 2 without these, which blocks.
+[ -r boot.py ] && [ -r hookpack/runtime/loader.py ] || return 1
+
 hp_memo=${HOME:-/dev/null}/.local/state/hookpack/python
 if [ -r "$hp_memo" ] && IFS= read -r hp_python <"$hp_memo" && [ -f "$hp_python" ] && [ -x "$hp_python" ]; then
   exec "$hp_python" -I -S boot.py

@@ -47,7 +47,7 @@ def test_the_old_copy_serves_during_an_upgrade(box):
     assert_guard_works(box)
 
 
-@pytest.mark.parametrize("lost", ["folder", "run.sh", "python"])
+@pytest.mark.parametrize("lost", ["boot.py", "folder", "run.sh", "python"])
 def test_a_broken_guard_blocks_tools_but_never_a_prompt(box, lost):
     box.install("protect-files")
     env = {"PATH": "/nonexistent"} if lost == "python" else {}
