@@ -1,0 +1,64 @@
+"""What the library functions of scripting languages do with their arguments."""
+
+from __future__ import annotations
+
+
+def _table(rows: dict[str, str]) -> dict[str, list[str]]:
+    return {name: uses.split() for uses, names in rows.items() for name in names.split()}
+
+
+# Names are in lower case, without underscores or a final "sync". One use for each argument.
+EFFECTS = _table(
+    {
+        "read": """read readfile readtext readbytes readlines readtextfile binread foreach slurp
+            filegetcontents createreadstream file loadfile readjson readcsv""",
+        "write": """writefile writetext writebytes writetextfile appendfile binwrite spew truncate
+            fileputcontents createwritestream outputfile writejson outputjson tocsv tojson save
+            savefig setkey unsetkey file.write io.write bun.write""",
+        "delete": """unlink rm rmf rmr rmrf rmtree removetree removeentry rimraf emptydir
+            os.remove fs.remove deno.remove fse.remove fileutils.remove file.delete""",
+        "delete write": "rename renames move mv os.replace",
+        "read write": "copy copy2 copyfile",
+        "read-tree write": "copytree cp cpr copyentry dircopy",
+        "- write": "urlretrieve symlink",
+        "- - read-tree": "makearchive",
+    }
+)
+SHELLS = frozenset(
+    """system popen exec execfile execa spawn shellexec passthru procopen checkoutput checkcall
+    getoutput getstatusoutput capture2 capture2e capture3 popen3 subprocess.run subprocess.call
+    sp.run .run""".split()
+)
+OPENERS = frozenset("open fopen sysopen zipfile file.new".split())
+LOADERS = frozenset(
+    """loaddotenv loadenvfile dotenv.config dotenv.load dotenv.overload readenv""".split()
+)
+PRINTERS = frozenset(
+    """print pprint printf println puts p pp say echo log info warn error dir table write vardump
+    printr die""".split()
+)
+# These give back the path they were given.
+PATHS = frozenset(
+    """path purepath posixpath pathname pathname.new join joinpath resolve abspath realpath
+    normpath normalize expanduser expandpath absolute str string fspath catfile asposix tos
+    tostring glob iglob sorted list url""".split()
+)
+PLACES = {"home": "~", "homedir": "~", "cwd": ".", "getcwd": ".", "pwd": ".", "dirname": "."}
+# These take names or text without opening anything.
+HARMLESS = PRINTERS | frozenset(
+    """exists exist fileexists isfile isdir islink isreadable iswritable access stat lstat size
+    getsize filesize getmtime filemtime mtime chmod chown utime touch basename dirname splitext
+    extname relpath relative relativeto readlink listdir scandir readdir iterdir walk rglob mkdir
+    makedirs mkdirp replace replaceall strreplace sub subn gsub split rsplit strip rstrip lstrip
+    startswith endswith startwith endwith includes include contains has indexof index find rfind
+    count match matchall fullmatch search findall finditer test compile regexp escape fnmatch
+    strpos strcontains pregmatch pregreplace inarray array append extend insert push unshift add
+    remove discard delete pop get set setdefault update dict tuple frozenset len length repr format
+    sprintf dumps dump stringify loads parse encode jsonencode writelines exit debug warning
+    addargument ignorepatterns finddotenv removeprefix removesuffix partition enumerate zip concat
+    expect tobe toequal tocontain equal filter map any all defined""".split()
+)
+KEYWORDS = frozenset(
+    """if elif elsif else unless while until for foreach in of not and or is return assert await
+    my our const let var with as do end then new import from case when switch yield lambda""".split()
+)
