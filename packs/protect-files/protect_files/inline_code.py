@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-MAX_MODELLED = 32_000
+MAX_MODELLED = 16_000
 MAX_SCANNED = 2_000_000
 _FILE_CALLS = """open( openSync( readFile( readFileSync( File.read( file_get_contents( writeFile(
     writeFileSync( File.write( file_put_contents( remove( unlink( unlinkSync( rmtree( rmSync("""
@@ -10,7 +10,7 @@ _FILE_CALLS = """open( openSync( readFile( readFileSync( File.read( file_get_con
 
 def uses_of_code(language: str, source: str) -> list[tuple[str, str]]:
     """Return (use, name) pairs. Past MAX_MODELLED only plain file calls on a literal are seen."""
-    signs = ("'", '"', "`", "env", "ENV") + {"perl": ("q",), "ruby": ("%",)}.get(language, ())
+    signs = ("'", '"', "`", "env", "ENV", *{"perl": "q", "ruby": "%"}.get(language, ""))
     if not any(sign in source for sign in signs):
         return []
     from protect_files.inline_code_flow import Flow

@@ -16,7 +16,7 @@ EFFECTS = _table(
             fileputcontents createwritestream outputfile writejson outputjson tocsv tojson save
             savefig setkey unsetkey file.write io.write bun.write""",
         "delete": """unlink rm rmf rmr rmrf rmtree removetree removeentry rimraf emptydir
-            os.remove fs.remove deno.remove fse.remove fileutils.remove file.delete""",
+            .remove os.remove fs.remove deno.remove fse.remove fileutils.remove file.delete""",
         "delete write": "rename renames move mv os.replace",
         "read write": "copy copy2 copyfile",
         "read-tree write": "copytree cp cpr copyentry dircopy",
@@ -37,6 +37,7 @@ PRINTERS = frozenset(
     """print pprint printf println puts p pp say echo log info warn error dir table write vardump
     printr die""".split()
 )
+ENCODERS = frozenset("b64encode btoa entries values inspect jsonencode pformat".split())
 # These give back the path they were given.
 PATHS = frozenset(
     """path purepath posixpath pathname pathname.new join joinpath resolve abspath realpath
@@ -60,5 +61,6 @@ HARMLESS = PRINTERS | frozenset(
 )
 KEYWORDS = frozenset(
     """if elif elsif else unless while until for foreach in of not and or is return assert await
-    my our const let var with as do end then new import from case when switch yield lambda""".split()
+    my our const let var with as do end then new import from case when switch yield
+    lambda""".split()
 )

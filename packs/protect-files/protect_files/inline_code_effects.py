@@ -49,7 +49,8 @@ class Effects:
 
     def call(self, name: str, subject: Value, given: list[Value]) -> Value:
         """Model `subject.name(given)` and return its result."""
-        names = (f"{subject.name}.{name}", name)
+        owner = subject.name or ("value" if subject.texts else "")
+        names = (f"{owner}.{name}", name)
         arguments = [value for value in given if value.label in _PATH_LABELS]
         named = collected(given).fields
         for value in given:
@@ -58,12 +59,16 @@ class Effects:
             arguments.insert(0, subject)
             name = {"replace": "rename", "write": "writefile", "delete": "rm"}.get(name, name)
             names = (name, name)
+        elif subject.name in ("file", "io") and self.language != "ruby":
+            names = (name, name)  # a handle, where Ruby has a class
+        if name == "iterdir":
+            name, arguments = "glob", [subject, Value("*")]
         effect = calls.EFFECTS.get(names[0]) or calls.EFFECTS.get(name)
         if name == "getenv" or (subject.name in ("env", "environ") and name in ("get", "fetch")):
             return variable(given[0]) if given else Value(environment=True)
         if calls.LOADERS.intersection(names) or name == "dotenvvalues":
             self.use("load", named.get("path") or (arguments or [Value(".env")])[0])
-            return Value(environment=name == "dotenvvalues")
+            return Value(environment=name in ("dotenvvalues", "config"))
         if calls.OPENERS.intersection(names):
             self._open(arguments, named)
         elif effect:
@@ -99,14 +104,19 @@ class Effects:
             return self._require(given[0].texts[0])
         elif name not in calls.HARMLESS | calls.PATHS and not name.startswith("assert"):
             self._guess(name, given)
+            # A client built from a key does not print as that key.
+            environment = subject.environment or (environment and name in calls.ENCODERS)
+        elif name == "get":
+            environment = subject.environment
         tests = ("len", "bool", "boolean", "length", "keys", "startswith", "includes")
         return Value(environment=environment and name not in tests)
 
     def _guess(self, name: str, given: list[Value]) -> None:
-        if name.endswith(("error", "exception")):
+        if name.endswith(("error", "exception", "ignored", "exists")):
             return
         for value in given:
             use = "load" if value.label.lstrip("_") in ("env_file", "keyfile", "cert") else "read"
+            use = "load" if name == "loadcertchain" else use
             self.use(use, Value(*(text for text in value.texts if " " not in text)))
 
     def _require(self, module: str) -> Value:

@@ -50,7 +50,7 @@ class Flow(Effects):
 
     def _arguments(self, nodes: list[Node]) -> list[Value]:
         values = []
-        for part in _split(nodes, ",", ";", "\n"):
+        for part in [nodes] if self._loop_start(nodes) else _split(nodes, ",", ";", "\n"):
             labelled = _sign(_at(part, 1)) in ("=", ":") and self.language != "perl"
             found = self._expression(part[2:] if labelled else part)
             value = Value()
@@ -58,17 +58,13 @@ class Flow(Effects):
             values.append(value)
         return values
 
-    def _bind_loops(self, nodes: list[Node]) -> None:
-        """Bind first, because a comprehension uses its variable before naming it."""
-        for at, node in enumerate(nodes):
-            if _sign(node) in ("in", "of") and _at(nodes, at + 1).kind in ("[", "("):
-                before = [_sign(each) for each in nodes[max(0, at - 3) : at]]
-                if "for" in before:
-                    items = [n.text for n in nodes[at + 1].inside if n.kind == "text"]
-                    self.variables[before[-1]] = Value(*items)
+    def _loop_start(self, nodes: list[Node]) -> int:
+        signs = [_sign(node) for node in nodes] if self.language == "python" else []
+        return signs.index("for") if "for" in signs else 0
 
     def _expression(self, nodes: list[Node]) -> Value:
-        self._bind_loops(nodes)
+        if loop := self._loop_start(nodes):  # a comprehension uses its variable before naming it
+            nodes = [*nodes[loop:], Node("operator", ","), *nodes[:loop]]
         value, at, sign, target, looping = Value(), 0, "", "", False
         while at < len(nodes):
             node = nodes[at]
@@ -78,7 +74,7 @@ class Flow(Effects):
                 sign = node.text
                 looping |= sign in ("for", "const", "let")
                 if sign == "=" or (looping and sign in ("in", "of")):
-                    target, sign = _sign(_at(nodes, at - 1)), "="
+                    target, sign, looping = _sign(_at(nodes, at - 1)), "=", False
                 elif sign in (",", ":", "for", "if"):
                     target = ""
                 at += 1
@@ -94,7 +90,12 @@ class Flow(Effects):
             return joined(left, right, "/" if sign == "/" else "")
         if sign in _TESTS:
             return Value()
-        if sign in ("or", "||", "else", "for", "%"):
+        if sign in ("if", "unless"):
+            return left
+        if sign == "%" and left.texts:
+            before, _, after = left.texts[0].partition("%s")
+            return joined(joined(Value(before), right), Value(after))
+        if sign in ("or", "||", "else"):
             return Value(
                 *left.texts, *right.texts, environment=left.environment or right.environment
             )
@@ -159,7 +160,8 @@ class Flow(Effects):
     def _member(self, subject: Value, name: str, spelling: str) -> Value:
         if subject.name in _ENVIRONMENTS and spelling.isupper():
             return variable(Value(spelling))
-        if self.language == "ruby" and (subject.is_path or name in calls.PLACES):
+        is_call = subject.is_path or name in calls.PLACES or subject.name == "dotenv"
+        if self.language == "ruby" and is_call:
             return self.call(name, subject, []) if name != "open" else Value()
         shown = name in _ENVIRONMENTS or name == "parsed"
         return Value(name=name, environment=shown or (subject.environment and name != "length"))
@@ -175,6 +177,8 @@ class Flow(Effects):
                     )
 
     def _starts_bare_call(self, name: str, nodes: list[Node], at: int) -> bool:
+        if len(name) < 2 and _sign(_at(nodes, at - 2)) == "-":  # a file test such as -e
+            return False
         if not name or nodes[at - 1].text[:1] in "$@" or self.bare_depth > 3:
             return False
         if self.language in ("python", "javascript") and name != "import":

@@ -104,9 +104,9 @@ class _Script:
         target = ""
         while True:
             token = tokens.pop() if tokens else ")"
-            if token == "=" and len(words) == 1:
-                target = words.pop().raw[1:].lower()
-            elif token == "in" and len(words) == 1 and words[0].raw.startswith("$"):
+            if (token == "=" and len(words) == 1) or (
+                token == "in" and len(words) == 1 and words[0].raw.startswith("$")
+            ):
                 target = words.pop().raw[1:].lower()
             elif token == "|":
                 self.variables["_"] = piped = self._command(words, piped, depth)
@@ -191,8 +191,10 @@ class _Script:
         elif name in _FILTERS:
             # What a condition lets through is unknown.
             return [] if name.startswith(("where", "?")) else piped
-        elif name in ("invoke-expression", "iex", "pwsh", "powershell") and depth < MAX_DEPTH:
-            while values and values[0].startswith("-"):
+        elif (
+            name in ("invoke-expression", "iex", "pwsh", "powershell", "cmd") and depth < MAX_DEPTH
+        ):
+            while values and values[0].startswith(("-", "/")):
                 values.pop(0)
             self.run(" ".join(values), depth + 10)
         else:

@@ -17,6 +17,13 @@ python | load_dotenv(); print(os.environ['KEY']) | read .env
 python | print(dotenv_values('a')) | read a
 python | subprocess.run(['cat', 'a b']) | shell cat 'a b'
 python | d = 'x'; print(f"{open(d + '/a').read()}") | read x/a
+python | [open(f).read() for f in glob.glob('a*')] | read a*
+python | load_dotenv(); print('set' if os.getenv('KEY') else 'no') | load .env
+python | load_dotenv(); c = connect(os.environ['URL']); print(c.status) | load .env
+python | names = ['a']; names.remove('a'); remove('b') | delete b
+perl | print "yes" if -e ".env" |
+ruby | Dotenv.load; puts ENV['KEY'] | read .env
+powershell | cmd /c type a | read a
 javascript | require('fs').writeFileSync('a', '.env') | write a
 javascript | require('dotenv').config({path: 'a'}); console.log(process.env) | read a
 javascript | fs.readFileSync(path.join(os.homedir(), 'a'), 'utf8') | read ~/a
