@@ -59,7 +59,6 @@ def declare(shell: Shell, argv: list[Word]) -> Status:
 
 
 def _declare(shell: Shell, program: str, operands: list[Word | Node]) -> Status:
-    variables = shell.variables
     flags = ""
     while operands and isinstance(first := operands[0], str) and first.startswith(("-", "+")):
         flags += first[1:] if first[0] == "-" else ""
@@ -71,31 +70,36 @@ def _declare(shell: Shell, program: str, operands: list[Word | Node]) -> Status:
             names = [name for name in operands if isinstance(name, Word)]
             list_variables(shell, names, program == "export" or "x" in flags)
         return None
-    local = program not in ("export", "readonly") and "g" not in flags
     for operand in operands:
-        name = operand.partition("=")[0] if isinstance(operand, Word) else operand[0]
-        if isinstance(operand, Word):
-            shell.trace([operand])
-            variables.loaded |= operand.marks
-        if not is_name(name):
-            continue
-        if local and shell.locals:
-            shell.locals[-1].setdefault(name, variables.values.get(name))
-        if "A" in flags:
-            variables.associative.add(name)
-        if not isinstance(operand, Word):
-            assign(shell, operand)
-        elif "=" in operand:
-            variables.assign(name, marked(operand.partition("=")[2], operand.marks))
-        elif local and shell.locals:
-            variables.values[name] = {}
-        if program == "export" and "n" in flags:
-            variables.exported.discard(name)
-        elif program == "export" or "x" in flags:
-            variables.exported.add(name)
-        elif "n" in flags:  # A reference is followed for reading only.
-            variables.assign(name, variables.get(variables.get(name)))
+        _declare_one(shell, program, flags, operand)
     return None
+
+
+def _declare_one(shell: Shell, program: str, flags: str, operand: Word | Node) -> None:
+    variables = shell.variables
+    local = program not in ("export", "readonly") and "g" not in flags
+    name = operand.partition("=")[0] if isinstance(operand, Word) else operand[0]
+    if isinstance(operand, Word):
+        shell.trace([operand])
+        variables.loaded |= operand.marks
+    if not is_name(name):
+        return
+    if local and shell.locals:
+        shell.locals[-1].setdefault(name, variables.values.get(name))
+    if "A" in flags:
+        variables.associative.add(name)
+    if not isinstance(operand, Word):
+        assign(shell, operand)
+    elif "=" in operand:
+        variables.assign(name, marked(operand.partition("=")[2], operand.marks))
+    elif local and shell.locals:
+        variables.values[name] = {}
+    if program == "export" and "n" in flags:
+        variables.exported.discard(name)
+    elif program == "export" or "x" in flags:
+        variables.exported.add(name)
+    elif "n" in flags:  # A reference is followed for reading only.
+        variables.assign(name, variables.get(variables.get(name)))
 
 
 def list_variables(shell: Shell, names: list[Word], exported_only: bool) -> None:

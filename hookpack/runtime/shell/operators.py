@@ -9,6 +9,7 @@ from hookpack.runtime.shell.expand import (
     EXPANDED,
     QUOTED,
     expand_joined,
+    join,
     listed,
     pattern_of,
     pieces_of,
@@ -45,19 +46,8 @@ def expand_operator(shell: Shell, part: Node) -> list[Piece]:
         if items is None or any(UNKNOWN in item for item in items):
             return [(kind, Word(UNKNOWN))]
         return [(kind, Word(len(items) if many else len("".join(items))))]
-    if operator in DEFAULTING:
-        missing = not items or (operator[0] == ":" and items == [""])
-        if operator[-1] == "+":
-            empty = missing and items is not None
-            return [(kind, Word())] if empty else _operand(shell, operands[0], quoted)
-        if missing and operator[-1] != "?":
-            pieces = _operand(shell, operands[0], quoted)
-            if items is None and (marks := variables.unknown(name).marks):
-                pieces = [(kind, marked(UNKNOWN, marks))]
-            if operator[-1] == "=":
-                marks = frozenset(mark for _, word in pieces for mark in word.marks)
-                variables.assign(name, marked("".join(word for _, word in pieces), marks))
-            return pieces
+    if operator in DEFAULTING and (pieces := _substitute(shell, part, name, items)):
+        return pieces
     if items is None:
         items = [variables.unknown(name)]
     if operator == ":":
@@ -72,6 +62,24 @@ def expand_operator(shell: Shell, part: Node) -> list[Piece]:
     if many:
         return listed(shell, items, quoted, key == "*")
     return [(kind, items[0] if items else Word())]
+
+
+def _substitute(shell: Shell, part: Node, name: str, items: list[Word] | None) -> list[Piece]:
+    """What `:-` and its kin put in place of the value; nothing if the value stands."""
+    _, quoted, _, _, _, operator, operands = part
+    kind = QUOTED if quoted else EXPANDED
+    missing = not items or (operator[0] == ":" and items == [""])
+    if operator[-1] == "+":
+        empty = missing and items is not None
+        return [(kind, Word())] if empty else _operand(shell, operands[0], quoted)
+    if not missing or operator[-1] == "?":
+        return []
+    pieces = _operand(shell, operands[0], quoted)
+    if items is None and (loaded := shell.variables.unknown(name)).marks:
+        pieces = [(kind, loaded)]
+    if operator[-1] == "=":
+        shell.variables.assign(name, join([word for _, word in pieces]))
+    return pieces
 
 
 def index_of(shell: Shell, name: str, key: str) -> str:
