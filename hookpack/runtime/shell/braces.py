@@ -22,6 +22,7 @@ def expand_braces(word: Parts, budget: Budget) -> list[Parts]:
             continue
         text = part[1]
         for char in "{,}":
+            budget.spend("expansions", text.count(char))
             text = text.replace(char, f"'{char}'")  # Unquoted text never holds a quote.
         tokens += [("text", run) for run in text.split("'") if run]
     done: list[Parts] = []

@@ -71,6 +71,8 @@ def _descend(shell: Shell, tops: list[str], folders_only: bool) -> list[str]:
 
 
 def _matches(shell: Shell, pattern: str, name: str) -> bool:
+    # Each unclosed bracket is scanned to the end of the pattern.
+    shell.budget.spend("characters", len(pattern) * (len(name) + 16 * pattern.count("[")))
     if "nocaseglob" in shell.options:
         pattern, name = pattern.lower(), name.lower()
     start, end = pattern.find("("), pattern.find(")")

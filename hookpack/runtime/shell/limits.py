@@ -11,9 +11,9 @@ MAX_ROUNDS = 500  # of one loop; one more round, with an unknown value, stands f
 MAX_RECURSION = 2  # calls of a function from inside itself; deeper ones are skipped
 TOTALS = {
     "commands": 20_000,
-    "tokens": 300_000,  # read by the parser
+    "tokens": 200_000,  # read by the parser
     "expansions": 300_000,
-    "characters": 64_000_000,  # made by expansions or passed along
+    "characters": 64_000_000,  # made by expansions, matched or passed along
 }
 MAX_GLOB_ENTRIES = 50_000  # in all; past it, a glob yields what it has found and an unknown word
 

@@ -134,7 +134,7 @@ def _edited(shell: Shell, text: str, operator: str, pattern: str, new: str) -> s
         return text.replace(pattern, new, 1 if operator == "/" else -1) if pattern else text
     if text == UNKNOWN or UNKNOWN in pattern or max(len(text), len(pattern)) > _MAX_MATCHED:
         return UNKNOWN
-    shell.budget.spend("characters", len(text) ** 2)
+    shell.budget.spend("characters", 8 * len(text) ** 2)
     if operator in ("/", "//"):
         return _replaced(shell, text, pattern, new, operator == "//")
     cuts = range(len(text) + 1)
@@ -157,7 +157,7 @@ def _replaced(shell: Shell, text: str, pattern: str, new: str, every: bool) -> s
     while at < len(text):
         # Without a star, a match is no longer than the pattern.
         ends = range(len(text) if "*" in pattern else min(len(text), at + len(pattern)), at, -1)
-        shell.budget.spend("characters", len(ends) ** 2 + len(new))
+        shell.budget.spend("characters", 8 * len(ends) ** 2 + len(new))
         end = next((end for end in ends if wildcards.matches(pattern, text[at:end])), 0)
         if end and not every:
             return result + new + text[end:]

@@ -208,6 +208,9 @@ class Parser(Scanner):
         ends = ("\n", ")") if self._substitutions else ("\n",)
         end = self.at = len(text)
         at = start - 1
+        if not (indent or self._substitutions):  # Skip lines that only begin with the delimiter.
+            at = text.find(sought + "\n", at)
+            at = at if at >= 0 else max(start - 1, len(text) - len(sought))
         while (found := text.find(sought, at)) >= 0:
             self.budget.spend("tokens")
             found += not indent

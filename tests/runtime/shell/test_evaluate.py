@@ -25,6 +25,7 @@ COMMANDS = {
     "shopt -s dotglob; a *n": "a,.hidden",
     "cat <<'E'\n$(a)\nE\ncat <<-E\n\t$(b)\n\tE\nc": "b; c",
     "a \"$(cat <<'E'\nit's )\nE\n)\"": "a,it's )",
+    "cat <<E\nEach\nE\na\ncat <<E\nb\nE": "a",
     "eval 'a 1'; trap 'b' EXIT": "a,1; b",
     "sudo -u me env -i X=1 timeout -s KILL 5 nice -n 3 a -n": "a,-n",
     "command -v a; command b": "command,-v,a; b",
