@@ -10,14 +10,13 @@ cache = home + b"/.local/state/hookpack/bytecode/" + _imp.source_hash(0, key).he
 try:
     with open("SHA256SUMS", "rb", 0) as file:
         key += file.read()
-    with open(cache, "rb", 0) as file:
-        checksum, stored = file.read(8), file.read()
-    if checksum != _imp.source_hash(0, key + stored):
+    file = open(cache, "rb", 0)  # noqa: SIM115  (the loader reads modules from it on demand)
+    checksum, head = file.read(8), file.read(int.from_bytes(file.read(3), "big"))
+    if checksum != _imp.source_hash(0, key + head):
         raise ValueError
-    modules = marshal.loads(stored)
-    loader = marshal.loads(modules["hookpack.runtime.loader"])
+    loader, index = marshal.loads(head)
 except (OSError, ValueError):
     with open("hookpack/runtime/loader.py", "rb", 0) as file:
-        modules, loader = None, file.read()
+        loader, index = file.read(), None
 exec(loader)
-globals()["start"](modules, key, cache)
+globals()["start"](file, index, key, cache)

@@ -19,10 +19,14 @@ def store(sources: dict[str, bytes], modules: dict[str, bytes], key: bytes, cach
     for path, source in sources.items():
         if f"{hashlib.sha256(source).hexdigest()}  {path}\n".encode() not in key:
             return
-    stored = marshal.dumps(modules)
+    index, offset = {}, 0
+    for name, code in reversed(modules.items()):
+        offset += len(code)
+        index[name] = (offset, len(code), _imp.source_hash(0, code))
+    head = marshal.dumps((marshal.loads(modules["hookpack.runtime.loader"]), index))
+    parts = [_imp.source_hash(0, key + head), len(head).to_bytes(3, "big"), head, *modules.values()]
     try:
         expire(state_dir("bytecode"))
-        checksum = _imp.source_hash(0, key + stored)
-        write_atomically(os.fsdecode(cache), checksum + stored, 0o600, durable=False)
+        write_atomically(os.fsdecode(cache), b"".join(parts), 0o600, durable=False)
     except OSError:
         pass  # Without a writable HOME the hook is slower, and as right.

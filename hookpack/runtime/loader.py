@@ -6,6 +6,7 @@ working directory, so an upgrade that renames the folder does not disturb a runn
 
 from __future__ import annotations
 
+import _imp
 import marshal
 import sys
 
@@ -13,17 +14,27 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from importlib.machinery import ModuleSpec
     from types import ModuleType
+    from typing import BinaryIO
+
+    Index = dict[str, tuple[int, int, bytes]]
 else:
     ModuleSpec = type(sys.__spec__)
 
 
 class Importer:
-    def __init__(self, modules: dict[str, bytes]) -> None:
-        self.modules = modules
+    """`index` has each module's offset in `file`, counted from its end, its size and checksum."""
+
+    def __init__(self, file: BinaryIO, index: Index, key: bytes, cache: bytes) -> None:
+        self.file = file
+        self.index = index
+        self.key = key
+        self.cache = cache
+        self.compiled: dict[str, bytes] = {}
 
     def find_spec(self, name: str, *_: object) -> ModuleSpec | None:
-        is_package = f"{name}.__init__" in self.modules
-        if is_package or name in self.modules:
+        names = self.compiled or self.index
+        is_package = f"{name}.__init__" in names
+        if is_package or name in names:
             return ModuleSpec(name, self, is_package=is_package)  # type: ignore[arg-type]
         return None
 
@@ -31,24 +42,33 @@ class Importer:
         return None
 
     def exec_module(self, module: ModuleType) -> None:
-        name = module.__name__
-        code = self.modules.get(name) or self.modules[f"{name}.__init__"]
-        exec(marshal.loads(code), module.__dict__)
+        name = module.__name__ + (".__init__" if "__path__" in vars(module) else "")
+        exec(marshal.loads(self._bytecode(name)), vars(module))
 
+    def _bytecode(self, name: str) -> bytes:
+        if not self.compiled:
+            offset, size, checksum = self.index[name]
+            self.file.seek(max(self.file.seek(0, 2) - offset, 0))
+            if _imp.source_hash(0, stored := self.file.read(size)) == checksum:
+                return stored
+            self.compile_all()
+        return self.compiled[name]
 
-def start(modules: dict[str, bytes] | None, key: bytes, cache: bytes) -> None:
-    if modules is None:
+    def compile_all(self) -> None:
         sources = _read_sources()
-        modules = _compile(sources)
-        sys.meta_path.insert(0, Importer(modules))
+        self.compiled = _compile(sources)
         from hookpack.runtime.bytecode import store
 
-        store(sources, modules, key, cache)
-    else:
-        sys.meta_path.insert(0, Importer(modules))
-        from hookpack.runtime.lazy_os import defer_os
+        store(sources, self.compiled, self.key, self.cache)
 
-        defer_os()
+
+def start(file: BinaryIO, index: Index | None, key: bytes, cache: bytes) -> None:
+    sys.meta_path.insert(0, importer := Importer(file, index or {}, key, cache))
+    if index is None:
+        importer.compile_all()
+    from hookpack.runtime.lazy_os import defer_os
+
+    defer_os()
     from hookpack.runtime.main import main
 
     main()

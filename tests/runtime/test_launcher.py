@@ -85,7 +85,9 @@ def test_a_deleted_interpreter_is_replaced(guarded):
     assert works(guarded)
 
 
-@pytest.mark.parametrize("damage", [lambda b: b[:50], lambda b: b"", lambda b: b[:-9] + b"x" * 9])
+@pytest.mark.parametrize(
+    "damage", [lambda b: b[:50], lambda b: b"", lambda b: b[:30000] + b[:29999:-1]]
+)
 def test_a_corrupt_cache_is_made_again(guarded, damage):
     assert works(guarded)
     (cache,) = (state(guarded) / "bytecode").iterdir()

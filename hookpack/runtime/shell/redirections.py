@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from hookpack.runtime.shell.parser import Redirection
     from hookpack.runtime.shell.scanner import Node
 
+_LONG_DOCUMENT = 32_000  # characters; a longer one is passed on unexpanded, with the right marks
 _STANDARD = {"/dev/stdin": "0", "/dev/stdout": "1", "/dev/stderr": "2", "/dev/tty": "tty"}
 
 
@@ -128,6 +129,21 @@ def _open_name(shell: Shell, operator: str, name: Word) -> Channel:
 
 def _document(shell: Shell, text: str, expands: bool, line: int) -> Stream:
     if expands and ("$" in text or "`" in text or "\\" in text):
-        word = expand_joined(shell, Parser(text, shell.budget, line).quoted_until(""))
-        return Stream(word, word.marks)
+        sample = _distinct_expansions(text) if len(text) > _LONG_DOCUMENT else None
+        parser = Parser(text if sample is None else sample, shell.budget, line)
+        word = expand_joined(shell, parser.quoted_until(""))
+        return Stream(word if sample is None else text, word.marks)
     return Stream(text, shell.variables.taint if UNKNOWN in text else frozenset())
+
+
+def _distinct_expansions(text: str) -> str | None:
+    """Each command and variable of a long document once, or None if some are too intricate."""
+    import re
+
+    pattern = r"\\.|\$\w+|\$\{[^{}`]*\}|\$\([^()`'\"]*\)|`[^`\\]*`|\$[({]|`"
+    found = dict.fromkeys(re.findall(pattern, text))
+    if not found.keys().isdisjoint(("$(", "${", "`")):
+        return None
+    commands = [part for part in found if "(" in part or "`" in part]
+    # Thousands of different names are data, not variables that this command has set.
+    return " ".join([*commands, *list(found)[:2000]])

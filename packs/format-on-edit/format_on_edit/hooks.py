@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import time
+
 from format_on_edit.choice import Skip, choose
 from format_on_edit.options import timeout_of
 
@@ -14,7 +16,18 @@ if TYPE_CHECKING:
     from hookpack.runtime.reply import Reply
 
 
+# A command with none of these edits nothing, which spares most of them the parser.
+_WRITERS = (">", "tee", "sed", "sd ", "awk", "perl", "ruby", "patch", "sponge")
+
+
 def after_edit(event: Event) -> Reply | None:
+    if event.tool_name == "Bash":
+        command = event.tool_input.get("command") or ""
+        if event.tool_input.get("run_in_background") or not any(s in command for s in _WRITERS):
+            return None
+        from format_on_edit.shell_targets import written_by
+
+        return format_files(written_by(command, event), event)
     name = event.tool_input.get("file_path") or event.tool_input.get("notebook_path")
     return format_files([event.path(name)], event) if isinstance(name, str) else None
 
@@ -36,8 +49,11 @@ def _format_chosen(choices: list[Choice], event: Event) -> Reply:
     from hookpack.runtime.text import printable
 
     for_model, for_user = [], []
+    deadline = time.monotonic() + timeout_of(event.pack)
     for choice in choices:
         name = choice.formatter.name
+        if time.monotonic() > deadline:
+            break
         try:
             format_file(choice, event.pack.project, timeout_of(event.pack))
         except Rejected as error:

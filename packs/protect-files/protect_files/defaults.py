@@ -19,7 +19,8 @@ SOURCE_ENDINGS = tuple(
     .vue .svelte .proto .gitkeep .gitignore""".split()
 )
 # What installed packages ship is not the user's secret, nor the user's lock file.
-DEPENDENCY_FOLDERS = frozenset(("node_modules", "site-packages", "dist-packages"))
+DEPENDENCY_FOLDERS = frozenset(("node_modules", "site-packages", "dist-packages", ".venv", ".tox"))
+BUILD_FOLDERS = frozenset("build dist out target tmp vendor .build .cache .next .terraform".split())
 
 LOCK_FILES = {
     "package-lock.json": "npm install",

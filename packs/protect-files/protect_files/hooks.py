@@ -49,6 +49,18 @@ def _check_tool(event: Event, policy: Policy) -> Finding | None:
     if tool == "Read" or tool in _EDITING_TOOLS:
         name = call.get("file_path") or call.get("notebook_path") or ""
         return (policy.on_read if tool == "Read" else policy.on_write)(event.path(name))
+    if tool in ("Bash", "Monitor"):
+        from protect_files.shell_guard import check_shell
+
+        return check_shell(call.get("command") or "", policy)
+    if tool == "PowerShell":
+        from protect_files.powershell import uses_of_powershell
+
+        return _check_uses(uses_of_powershell(call.get("command") or ""), policy)
+    if tool.startswith("mcp__"):
+        from protect_files.mcp_tools import uses_of_mcp
+
+        return _check_uses(uses_of_mcp(tool, call), policy)
     if tool == "Grep":
         from protect_files.grep_tool import check_grep
 
@@ -60,6 +72,14 @@ def _check_tool(event: Event, policy: Policy) -> Finding | None:
     return None
 
 
+def _check_uses(uses: list[tuple[str, str]], policy: Policy) -> Finding | None:
+    if not uses:
+        return None
+    from protect_files.uses import check_uses
+
+    return check_uses(uses, policy)
+
+
 def _check_command(name: str, arguments: str, event: Event, policy: Policy) -> Finding | None:
     from protect_files.mentions import check_mentions
     from protect_files.slash_commands import expansions
@@ -67,4 +87,8 @@ def _check_command(name: str, arguments: str, event: Event, policy: Policy) -> F
     return check_mentions("\n".join(expansions(name, arguments, event)), event, policy)
 
 
-HOOKS = {"PreToolUse": before_tool, "UserPromptSubmit": before_prompt}
+HOOKS = {
+    "PreToolUse": before_tool,
+    "PreSkillShellCommand": before_tool,
+    "UserPromptSubmit": before_prompt,
+}

@@ -23,6 +23,7 @@ class Finding:
         self.path = path
         self.tier = tier
         self.rule = rule
+        self.note = ""
 
 
 class Policy:
@@ -95,7 +96,7 @@ class Policy:
                 return ".env" if name == ".env" else ".env.*"
         elif name in defaults.SECRET_NAMES:
             return name
-        elif name.endswith(defaults.KEY_STORE_ENDINGS):
+        elif name.endswith(defaults.KEY_STORE_ENDINGS) and os.path.exists(path):
             return "*" + name[-4:]
         elif name.endswith(defaults.MAYBE_KEY_ENDINGS) or name[:3] == "id_" or ".ssh" in parts:
             from protect_files.keys import holds_private_key

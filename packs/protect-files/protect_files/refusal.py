@@ -28,7 +28,9 @@ def refuse_prompt(finding: Finding, policy: Policy, pack: Pack, source: str) -> 
 def _verdict(finding: Finding, policy: Policy) -> str:
     kind = "secret" if finding.tier == SECRET else "read-only"
     name = _pattern_for(finding.path, policy, literal=True)
-    return printable(f"protect-files: {name} is {kind} (rule: {finding.rule}).")
+    return printable(
+        f"protect-files: {name} is {kind} (rule: {finding.rule}). {finding.note}".rstrip()
+    )
 
 
 def _instead(finding: Finding) -> str:

@@ -26,7 +26,7 @@ _TYPE_GLOBS = {
 
 
 class Query:
-    """`syntax` is `fixed`, `basic` or `extended`. No patterns means that they cannot be known."""
+    """`syntax` is `fixed`, `basic` or `extended`. Patterns that cannot be known match nothing."""
 
     def __init__(
         self,
@@ -44,8 +44,9 @@ class Query:
 
     def prints_from(self, path: str) -> bool:
         text = read_start(path, MAX_BYTES).decode("utf-8", "replace")
-        if not text or not self.patterns or self.invert:
-            return bool(text)
+        return bool(text and self.patterns) and (self.invert or self.finds(text))
+
+    def finds(self, text: str) -> bool:
         is_plain = self.syntax == "fixed" or not any(
             char in "\\.^$*+?()[]{}|" for pattern in self.patterns for char in pattern
         )
@@ -80,9 +81,13 @@ class Reach:
 
     def opens(self, path: str, top: str) -> bool:
         folders = paths.ancestors(os.path.dirname(path), top)[:-1]
-        return self._takes(path, False) and all(self._takes(folder, True) for folder in folders)
+        return self.takes(path, False) and all(self.takes(folder, True) for folder in folders)
 
-    def _takes(self, path: str, is_dir: bool) -> bool:
+    def takes_operand(self, path: str) -> bool:
+        """Whether a file that is named outright is opened."""
+        return True
+
+    def takes(self, path: str, is_dir: bool) -> bool:
         parts = (paths.relative(path, self.base) or path.replace(os.sep, "/")).split("/")
         if glob := self.globs.deciding(parts, is_dir):
             return not glob.negated

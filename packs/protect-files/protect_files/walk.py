@@ -10,7 +10,7 @@ from protect_files.spellings import folds_case, spellings
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator
+    from collections.abc import Iterator
 
     from protect_files.policy import Finding, Policy
 
@@ -25,7 +25,7 @@ _LIKELY = frozenset(
     config conf certs keys ssl tls deploy infra env environments docker""".split()
 )
 _UNLIKELY = frozenset(
-    """.git .hg .svn .cache __pycache__ target dist build vendor .venv venv .next .cargo
+    """.git .hg .svn .cache __pycache__ target dist build vendor venv .next .cargo
     .rustup .npm .m2 .gradle .pyenv Library""".split()
 )
 _NAMES = frozenset(
@@ -55,12 +55,12 @@ class Walker:
         top: str,
         changing: bool,
         follow: bool = False,
-        enters: Callable[[str], bool] | None = None,
+        depth: int = 999,
     ) -> Iterator[tuple[str, Finding]]:
         """Each protected file below `top`: its path as the walk met it, and its rule."""
         policy = self.policy
         tops = spellings(top)
-        if not tops:
+        if not tops or os.path.basename(tops[-1]) in defaults.DEPENDENCY_FOLDERS:
             return
         top, folded = tops[0], folds_case(tops[-1])
         custom = policy.custom and (
@@ -70,18 +70,17 @@ class Walker:
         # Likely, ordinary and unlikely folders; within each, shallow before deep.
         queues: list[list[tuple[str, int, bool]]] = [[(top, 1, is_hot)], [], []]
         taken = [0, 0, 0]
+        deepest = top.rstrip(os.sep).count(os.sep) + depth
         while self.budget > 0 and time.monotonic() < self.deadline:
             rank = next((r for r in range(3) if taken[r] < len(queues[r])), None)
             if rank is None:
                 return
             folder, floor, is_hot = queues[rank][taken[rank]]
             taken[rank] += 1
-            if enters and folder != top and not enters(folder):
-                continue
             for entry in self._entries(folder):
                 name = entry.name.lower()
                 if entry.is_dir(follow_symlinks=False) or (follow and os.path.isdir(entry)):
-                    if name not in defaults.DEPENDENCY_FOLDERS:
+                    if name not in defaults.DEPENDENCY_FOLDERS and folder.count(os.sep) < deepest:
                         below = 2 if entry.name in _UNLIKELY else floor
                         hot = is_hot or name in _FOLDERS_OF_PROTECTED or entry.is_symlink()
                         place = 0 if below == 1 and name in _LIKELY else below

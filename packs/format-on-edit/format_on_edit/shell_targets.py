@@ -1,0 +1,50 @@
+"""The files that a shell command has edited, as opposed to copied or generated."""
+
+from __future__ import annotations
+
+import os
+import time
+
+from hookpack.runtime import paths
+from hookpack.runtime.shell.evaluate import evaluate
+from hookpack.runtime.shell.model import UNKNOWN, Call, ShellError, Stream
+from hookpack.runtime.shell.programs.effects import NOTHING, Effects
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hookpack.runtime.event import Event
+    from hookpack.runtime.shell.programs.effects import Marks
+
+MAX_FILES = 10
+# For coarse file times, and for the hooks that ran before this one.
+SLACK_S = 5
+_GENERATED = frozenset(("generated",))
+
+
+class _Targets(Effects):
+    def __init__(self) -> None:
+        self.paths: dict[str, None] = {}
+
+    def changes(self, path: str, marks: Marks = NOTHING, is_copy: bool = False) -> None:
+        if not (marks or is_copy or UNKNOWN in path):
+            self.paths[os.path.normpath(path)] = None
+
+    def unknown(self, call: Call) -> Stream:
+        return Stream(marks=_GENERATED)
+
+
+def written_by(command: str, event: Event) -> list[str]:
+    """The event's `cwd` is where the command ended, so a `cd` may have started higher up."""
+    oldest = time.time() - event.data.get("duration_ms", 60_000) / 1000 - SLACK_S
+    starts = [event.cwd]
+    if "cd " in command:
+        starts = [*paths.ancestors(event.cwd, event.pack.project)[:4], event.pack.project]
+    targets = _Targets()
+    for cwd in dict.fromkeys(starts):
+        try:
+            evaluate(command, cwd, targets, {"CLAUDE_PROJECT_DIR": event.pack.project})
+        except ShellError:
+            break
+    # The time tells which branch, and which starting folder, was the real one.
+    written = [p for p in targets.paths if os.path.isfile(p) and os.stat(p).st_mtime >= oldest]
+    return written[:MAX_FILES]

@@ -1,0 +1,61 @@
+"""Container tools may be handed secrets to use. A few of their commands print or copy them."""
+
+from __future__ import annotations
+
+import os
+
+from hookpack.runtime.shell.model import Call, Stream
+from hookpack.runtime.shell.programs.arguments import Arguments
+from hookpack.runtime.shell.programs.effects import NOTHING, path_of
+from protect_files.programs.env_files import loaded_by
+from protect_files.programs.transfers import transfer
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from protect_files.shell_guard import Guard
+
+_VALUED = """-f --file -p --project-name --env-file --profile --context -H -n --namespace -c
+    --kubeconfig -e --env -v --volume --name -w -u --network --mount""".split()
+_CONFIG_WITHOUT_VALUES = """-q --quiet --services --volumes --profiles --images --hash --networks
+    --no-interpolate""".split()
+
+
+def docker(call: Call, guard: Guard) -> Stream:
+    arguments = Arguments(call.argv[1:], _VALUED)
+    words = [word for word in arguments.operands if word not in ("compose", "container")]
+    is_compose = "compose" in call.program or "compose" in arguments.operands[:1]
+    if words[:1] == ["cp"]:
+        return transfer(words[1:], call, guard, follow=False)
+    if words[:1] == ["login"]:
+        return Stream()
+    guard.sends(call.stdin.marks if call.stdin else NOTHING)
+    loaded = loaded_by(call, guard)
+    if is_compose and words[:1] in (["config"], ["convert"]):
+        default = guard.known(path_of(".env", call.cwd))
+        if not arguments.has("--env-file") and os.path.isfile(default):
+            loaded = guard.contents(default)
+        return Stream(marks=NOTHING if arguments.has(*_CONFIG_WITHOUT_VALUES) else loaded)
+    if words[:2] in (["secret", "create"], ["config", "create"]):
+        return guard.apply(call, [("send", word) for word in words[3:]], "name")
+    prints_environment = call.argv[-1] == "env" or "printenv" in call.argv[2:]
+    return Stream(marks=loaded if prints_environment else NOTHING)
+
+
+def kubectl(call: Call, guard: Guard) -> Stream:
+    arguments = Arguments(call.argv[1:], _VALUED)
+    if arguments.operands[:1] == ["cp"]:
+        return transfer(arguments.operands[1:], call, guard, follow=False)
+    if arguments.operands[:2] == ["config", "view"] and arguments.has("--raw", "--flatten"):
+        return Stream(marks=guard.contents(os.path.join(guard.policy.home, ".kube", "config")))
+    # `--from-file=KEY=PATH` names its file last.
+    for word in call.argv:
+        if word.startswith("--from-file="):
+            path = path_of(word.rpartition("=")[2], call.cwd)
+            guard.sends(guard.contents(path) | guard.first_marks(guard.notable(path)))
+    return guard.by_table(call)
+
+
+MODELS = {
+    **dict.fromkeys(("docker", "podman", "docker-compose", "podman-compose"), docker),
+    **dict.fromkeys(("kubectl", "oc"), kubectl),
+}

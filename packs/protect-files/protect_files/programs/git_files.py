@@ -1,0 +1,199 @@
+"""The git subcommands that show, stage, move or delete files. `argv` starts at the subcommand."""
+
+from __future__ import annotations
+
+import os
+
+from hookpack.runtime import paths
+from hookpack.runtime.shell.model import UNKNOWN, Call, Stream
+from hookpack.runtime.shell.programs.arguments import Arguments, after
+from hookpack.runtime.shell.programs.effects import NOTHING, is_folder, path_of
+from protect_files.policy import READ_ONLY
+from protect_files.programs.names import listing
+from protect_files.programs.repository import Repository
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from protect_files.shell_guard import Guard
+
+_LOG_VALUED = "-n -S -G -L --grep --author --since --until --output --format --pretty".split()
+_SUMMARIES = """--stat --numstat --shortstat --name-only --name-status --summary --quiet -s
+    --no-patch --raw --compact-summary --dirstat""".split()
+_PATCHES = ("-p", "-u", "-U", "--patch", "--unified", "--word-diff", "-L")
+
+
+def show(call: Call, guard: Guard) -> Stream:
+    """A secret's history is refused when its path is given, not in every diff that may hold it."""
+    arguments = Arguments(call.argv[1:], _LOG_VALUED, attached=("-U",))
+    for name in arguments.values("--output"):
+        guard.changes(path_of(name, call.cwd))
+    is_log = call.program in ("log", "whatchanged")
+    quiet = arguments.has("-e", "-t", "-s") if call.program == "cat-file" else False
+    if quiet or ((is_log or arguments.has(*_SUMMARIES)) and not arguments.has(*_PATCHES)):
+        return Stream()
+    repository, marks = Repository(call.cwd, guard), NOTHING
+    specs = arguments.operands + [span.rpartition(":")[2] for span in arguments.values("-L")]
+    exclusions = [spec for spec in specs if spec.startswith((":!", ":^", ":(exclude"))]
+    for spec in (spec for spec in specs if spec not in exclusions):
+        path = path_of(spec, call.cwd)
+        if ":" in spec:
+            file = spec.rpartition(":")[2]
+            marks |= guard.contents(path_of(file, call.cwd if file[:2] == "./" else repository.top))
+        elif not is_folder(path) and "*" not in spec:
+            # A word with a slash that is no file is a branch, even `secrets/rotate`.
+            if "/" not in spec or "--" in call.argv or os.path.exists(guard.known(path)):
+                marks |= guard.contents(path)
+        elif arguments.has("--no-index"):
+            marks |= guard.first_marks(guard.notable(path))
+        elif not call.program.startswith("diff") and spec != ".":
+            marks |= guard.first_marks(repository.listed(repository.notable([spec, *exclusions])))
+    return Stream(marks=marks)
+
+
+def grep(call: Call, guard: Guard) -> Stream:
+    from protect_files.programs.searchers import GREP_VALUED, query_of, report
+
+    arguments = Arguments(call.argv[1:], GREP_VALUED)
+    query, operands = query_of(arguments, "basic")
+    repository = Repository(call.cwd, guard)
+    after_dashes = after(call.argv, "--")
+    # Before `--`, a word that is no path is a revision.
+    specs = [
+        word
+        for word in operands
+        if word in after_dashes or "*" in word or os.path.exists(path_of(word, repository.cwd))
+    ]
+    files = [file for file in repository.notable(specs) if query.prints_from(file)]
+    if arguments.has("--untracked", "--exclude-standard"):
+        if not arguments.has("--no-exclude-standard"):
+            files = repository.listed(files, "--cached", "--others", "--exclude-standard")
+    elif not arguments.has("--no-index"):
+        files = repository.listed(files)
+    return Stream() if arguments.has("-L") else report(arguments, query, files, guard)
+
+
+def add(call: Call, guard: Guard) -> Stream:
+    from hookpack.runtime.ignores import Ignores
+
+    arguments = Arguments(call.argv[1:], ("--chmod",))
+    if arguments.has("-n", "--dry-run") or not (arguments.operands or arguments.has("-A", "--all")):
+        return Stream()
+    repository, ignores = Repository(call.cwd, guard), Ignores()
+    files = [f for f in repository.notable(arguments.operands or [":/"]) if not os.path.islink(f)]
+    named = [paths.absolute(word, repository.cwd) for word in arguments.operands]
+    guard.sends(guard.first_marks(file for file in files if file in named))
+    files = [file for file in files if file not in named]
+    if arguments.has("-f", "--force"):
+        guard.sends(guard.first_marks(repository.listed(files, "--others")))
+    elif not arguments.has("-u", "--update"):
+        files = [file for file in files if not ignores.covers(file, repository.top)]
+        guard.sends(guard.first_marks(repository.listed(files, "--others", "--exclude-standard")))
+    return Stream()
+
+
+def store(call: Call, guard: Guard) -> Stream:
+    arguments = Arguments(call.argv[1:], ("-t",))
+    role = "send" if arguments.has("-w", "--add") else "use"
+    return guard.apply(call, [(role, word) for word in arguments.operands], role)
+
+
+def archive(call: Call, guard: Guard) -> Stream:
+    arguments = Arguments(call.argv[1:], ("-o", "--output", "--format", "--prefix"))
+    repository = Repository(call.cwd, guard)
+    guard.sends(guard.first_marks(repository.listed(repository.notable(arguments.operands[1:]))))
+    return Stream()
+
+
+def remove(call: Call, guard: Guard) -> Stream:
+    arguments = Arguments(call.argv[1:])
+    if not arguments.has("--cached", "-n", "--dry-run") and arguments.operands:
+        repository = Repository(call.cwd, guard)
+        named = [paths.absolute(word, repository.cwd) for word in arguments.operands]
+        files = repository.notable(arguments.operands, changing=True)
+        for file in [f for f in files if f in named] + repository.listed(files):
+            guard.removes(file)
+    return Stream()
+
+
+def move(call: Call, guard: Guard) -> Stream:
+    from hookpack.runtime.shell.programs import copying
+
+    return Stream() if "-n" in call.argv or "--dry-run" in call.argv else copying.move(call, guard)
+
+
+def restore(call: Call, guard: Guard) -> Stream:
+    """Putting back a committed lock file is how a conflict in it is settled."""
+    arguments = Arguments(call.argv[1:], ("-b", "-B", "-s", "--source"))
+    if arguments.has("-S", "--staged") and not arguments.has("-W", "--worktree"):
+        return Stream()
+    for word in arguments.operands:
+        path = guard.known(path_of(word, call.cwd))
+        finding = guard.policy.on_write(path) if os.path.isfile(path) else None
+        guard.refuse(finding if finding and finding.tier != READ_ONLY else None)
+    return Stream()
+
+
+def clean(call: Call, guard: Guard) -> Stream:
+    arguments = Arguments(call.argv[1:], ("-e", "--exclude"))
+    if not arguments.has("-n", "--dry-run", "-i", "--interactive", "-h", "--help"):
+        flags = [name for name, _ in arguments.options if name in ("-d", "-x", "-X")]
+        flags += [f"--exclude={value}" for value in arguments.values("-e", "--exclude")]
+        _remove_untracked(call, guard, [*flags, "--", *arguments.operands])
+    return Stream()
+
+
+def stash(call: Call, guard: Guard) -> Stream:
+    arguments = Arguments(call.argv[1:], ("-m", "--message"))
+    if arguments.has("-a", "--all"):
+        specs = after(call.argv, "--")
+        _remove_untracked(call, guard, ["-dx", "--", *specs])
+    return Stream()
+
+
+def _remove_untracked(call: Call, guard: Guard, words: list[str]) -> None:
+    for line in Repository(call.cwd, guard).ask("clean", "--dry-run", *words).splitlines()[:2000]:
+        if line.startswith("Would remove "):
+            guard.removes(path_of(line.removeprefix("Would remove ").strip('"'), call.cwd))
+
+
+def ls_files(call: Call, guard: Guard) -> Stream:
+    if not guard.has_pipes:
+        return Stream()
+    arguments, repository = Arguments(call.argv[1:]), Repository(call.cwd, guard)
+    known = "-c --cached -o --others -i --ignored -m --modified -d --deleted --exclude-standard"
+    options = [name for name, _ in arguments.options if name in known.split()]
+    files = repository.listed(repository.notable(arguments.operands, changing=True), *options)
+    return listing([*(os.path.relpath(file, repository.cwd) for file in files), UNKNOWN])
+
+
+def rev_parse(call: Call, guard: Guard) -> Stream:
+    top = Repository(call.cwd, guard).top
+    answers = {
+        "--show-toplevel": top,
+        "--git-dir": f"{top}/.git",
+        "--git-common-dir": f"{top}/.git",
+    }
+    return listing([answers.get(call.argv[-1], UNKNOWN)])
+
+
+def apply(call: Call, guard: Guard) -> Stream:
+    from hookpack.runtime.shell.programs.editors import patch
+
+    return patch(call, guard)
+
+
+MODELS = {
+    **dict.fromkeys("annotate blame cat-file diff difftool log show whatchanged".split(), show),
+    **dict.fromkeys(("add", "stage"), add),
+    **dict.fromkeys(("checkout", "restore"), restore),
+    **dict.fromkeys(("hash-object", "update-index"), store),
+    "apply": apply,
+    "archive": archive,
+    "clean": clean,
+    "grep": grep,
+    "ls-files": ls_files,
+    "mv": move,
+    "rev-parse": rev_parse,
+    "rm": remove,
+    "stash": stash,
+}

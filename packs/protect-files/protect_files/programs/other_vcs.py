@@ -1,0 +1,50 @@
+"""The svn, hg and p4 subcommands that the table cannot describe."""
+
+from __future__ import annotations
+
+import os
+
+from hookpack.runtime.shell.model import Call, Stream, Word
+from hookpack.runtime.shell.programs import copying
+from hookpack.runtime.shell.programs.arguments import Arguments
+from hookpack.runtime.shell.programs.effects import path_of
+from hookpack.runtime.shell.programs.rows import GLOBAL_OPTIONS
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from protect_files.shell_guard import Guard
+
+# What sweeps away ignored files, which secrets nearly always are.
+_SWEEPS = {
+    "cleanup": ("--remove-ignored", "--remove-unversioned"),
+    "purge": ("--all", "-i", "--ignored"),
+    "clean": ("--all", "-I", "-a"),
+}
+
+
+def vcs(call: Call, guard: Guard) -> Stream:
+    words = Arguments(call.argv[1:], GLOBAL_OPTIONS, stop=True).operands or [Word("")]
+    inner = Call(words, call.cwd, call.env, call.stdin, call.line, call.shell)
+    arguments = Arguments(words[1:])
+    if words[0] in ("mv", "move", "rename", "ren"):
+        return copying.move(inner, guard)
+    if words[0] in ("cp", "copy"):
+        inner.argv = [*words, Word("-r")]
+        return copying.copy(inner, guard)
+    if words[0] == "tickets":
+        return Stream(marks=guard.contents(os.path.join(guard.policy.home, ".p4tickets")))
+    if arguments.has(*_SWEEPS.get(words[0], ())) and not arguments.has("-n", "-p", "--print"):
+        for folder in arguments.operands or [Word(".")]:
+            for path in guard.notable(path_of(folder.removesuffix("..."), call.cwd)):
+                guard.removes(path)
+    # `file#3` and `file@12` name revisions of the file.
+    call.argv = [w if w.marks or w[:1] == "-" else Word(_without_revision(w)) for w in call.argv]
+    return guard.by_table(call)
+
+
+def _without_revision(word: str) -> str:
+    folder, slash, name = word.rpartition("/")
+    return folder + slash + name.partition("#")[0].partition("@")[0]
+
+
+MODELS = dict.fromkeys(("svn", "hg", "p4"), vcs)

@@ -1,0 +1,30 @@
+"""The hookpack commands that change what runs, or what is trusted, are the user's to run."""
+
+from __future__ import annotations
+
+from hookpack.runtime.shell.model import Call, Stream, Word
+from hookpack.runtime.shell.programs.arguments import Arguments
+from protect_files.policy import GUARD, Finding
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from protect_files.shell_guard import Guard
+
+
+def hookpack(call: Call, guard: Guard) -> Stream:
+    arguments = Arguments(call.argv[1:], ("-C", "--scope", "--format", "--set", "--fingerprint"))
+    command, *rest = arguments.operands or [Word("")]
+    changes = {
+        "install": not arguments.has("--dry-run"),
+        "upgrade": not arguments.has("--dry-run"),
+        "uninstall": True,
+        "config": len(rest) > 1 or arguments.has("--unset"),
+        "trust": not arguments.has("--check"),
+        "index": rest[:1] in (["add"], ["remove"]),
+    }
+    if changes.get(command) and not arguments.has("-h", "--help"):
+        guard.refuse(Finding(guard.policy.folder, GUARD, f"`hookpack {command}` would change it"))
+    return Stream()
+
+
+MODELS = {"hookpack": hookpack}

@@ -1,0 +1,73 @@
+"""Read-only questions to git, asked only when the answer decides a refusal."""
+
+from __future__ import annotations
+
+import os
+
+from hookpack.runtime import paths, wildcards
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Sequence
+
+    from protect_files.shell_guard import Guard
+
+SECONDS = 3
+MAX_ASKED = 500
+
+
+class Repository:
+    def __init__(self, cwd: str, guard: Guard) -> None:
+        self.cwd = os.path.normpath(guard.known(cwd))
+        self.guard = guard
+        self.top = paths.work_root(self.cwd, self.cwd)
+
+    def ask(self, *words: str) -> str:
+        from hookpack.runtime import process
+
+        argv = ["git", "-c", "core.fsmonitor=false", "-c", "core.quotePath=false", *words]
+        env = {**os.environ, "LC_ALL": "C", "GIT_OPTIONAL_LOCKS": "0"}
+        try:
+            return os.fsdecode(process.run(argv, cwd=self.cwd, timeout=SECONDS, env=env).stdout)
+        except (OSError, ValueError):
+            return ""
+
+    def listed(self, files: Iterable[str], *options: str) -> list[str]:
+        """Those of `files` that `git ls-files` names: with no options, the tracked ones."""
+        inside = [file for file in files if paths.relative(file, self.top)][:MAX_ASKED]
+        if not inside:
+            return []
+        names = self.ask("--literal-pathspecs", "ls-files", "-z", *options, "--", *inside)
+        return [paths.absolute(name, self.cwd) for name in names.split("\0") if name]
+
+    def notable(self, pathspecs: Sequence[str], changing: bool = False) -> list[str]:
+        """The protected files on disk that these pathspecs take in."""
+        wanted: list[str] = []
+        excluded: list[str] = []
+        for spec in pathspecs:
+            magic, pattern = _split_magic(spec)
+            base = self.top if "/" in magic or "top" in magic else self.cwd
+            is_excluded = "!" in magic or "^" in magic or "exclude" in magic
+            (excluded if is_excluded else wanted).append(os.path.normpath(f"{base}/{pattern}"))
+        found = []
+        for spec in wanted or [self.cwd]:
+            folder = spec = self.guard.known(spec)
+            while not os.path.exists(folder) and not wildcards.is_literal(folder):
+                folder = os.path.dirname(folder)
+            files = self.guard.notable(folder, changing) if os.path.isdir(folder) else [folder]
+            found += [file for file in files if _takes_in(spec, file)]
+        in_git = f"{os.sep}.git{os.sep}"
+        return [f for f in found if in_git not in f and not any(_takes_in(s, f) for s in excluded)]
+
+
+def _split_magic(spec: str) -> tuple[str, str]:
+    if spec.startswith(":("):
+        magic, _, pattern = spec.partition(")")
+        return magic, pattern
+    pattern = spec[1:].lstrip("/!^") if spec.startswith(":") else spec
+    return spec[: len(spec) - len(pattern)], pattern
+
+
+def _takes_in(spec: str, file: str) -> bool:
+    """In a pathspec `*` crosses folders."""
+    return paths.relative(file, spec) is not None or wildcards.matches(spec, file)

@@ -1,0 +1,180 @@
+"""Refuse a shell command by what it would read, write or delete."""
+
+from __future__ import annotations
+
+import os
+
+from hookpack.runtime import paths
+from hookpack.runtime.shell.evaluate import evaluate
+from hookpack.runtime.shell.model import UNKNOWN, Call, ShellError, Stream
+from hookpack.runtime.shell.programs.effects import NOTHING, Effects
+from protect_files import defaults
+from protect_files.policy import READ_ONLY, SECRET, Finding, Policy
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from hookpack.runtime.shell.programs.effects import Marks
+    from protect_files.walk import Walker
+
+# Marks data that came from a file such as .env.example. A secret's mark is its Finding.
+TEMPLATE = "template"
+# The module in protect_files.programs whose MODELS has each program.
+_MODULES = {
+    "searchers": " grep egrep fgrep zgrep rgrep rg ag ack ugrep ",
+    "finders": " find fd fdfind ",
+    "names": " ls realpath readlink mktemp ",
+    "git": " git ",
+    "other_vcs": " svn hg p4 ",
+    "archivers": " tar gtar bsdtar zip 7z 7za 7zz jar cpio pax diff ",
+    "transfers": " rsync scp rclone aws gsutil gcloud curl http https xh gh ",
+    "containers": " docker podman docker-compose podman-compose kubectl oc ",
+    "interpreters": " python pypy py node nodejs deno bun tsx ts-node php pwsh powershell jq "
+    "Rscript R lua luajit julia groovy elixir osascript tclsh raku bb ",
+    "own_commands": " hookpack ",
+}
+
+
+class Refused(Exception):
+    def __init__(self, finding: Finding) -> None:
+        self.finding = finding
+
+
+class Guard(Effects):
+    """Raises Refused at the first effect that the policy forbids."""
+
+    def __init__(self, policy: Policy, text: str) -> None:
+        self.policy = policy
+        self.text = text
+        # Whether a list of names that one program prints could reach another.
+        self.has_pipes = "|" in text or "(" in text or "`" in text
+        self._walker: Walker | None = None
+
+    def check(self, text: str) -> None:
+        policy = self.policy
+        known = {"HOME": policy.home, "CLAUDE_PROJECT_DIR": policy.project}
+        try:
+            evaluate(text, policy.cwd, self, known)
+        except ShellError as error:
+            from protect_files.unparsed import named_in
+
+            self.refuse(named_in(text, policy, str(error)))
+
+    @property
+    def walker(self) -> Walker:
+        if self._walker is None:
+            from protect_files.walk import Walker
+
+            self._walker = Walker(self.policy)
+        return self._walker
+
+    def refuse(self, finding: Finding | None) -> None:
+        if finding:
+            raise Refused(finding)
+
+    def known(self, path: str) -> str:
+        """With a stand-in for each unknown part, so that `$DIR/.env` is judged by its name."""
+        return os.path.join(self.policy.cwd, path.replace(UNKNOWN, "…"))
+
+    def contents(self, path: str) -> Marks:
+        if finding := self.policy.on_read(self.known(path)):
+            return frozenset((finding,))
+        name = os.path.basename(path)
+        is_template = any(ending[1:] in name for ending in defaults.TEMPLATE_ENDINGS)
+        return frozenset((TEMPLATE,)) if is_template else NOTHING
+
+    def sends(self, marks: Marks) -> None:
+        self.refuse(next(iter(secrets_in(marks)), None))
+
+    def show(self, stream: Stream, line: int) -> None:
+        self.sends(stream.marks)
+
+    def changes(self, path: str, marks: Marks = NOTHING, is_copy: bool = False) -> None:
+        self.sends(marks)
+        finding = self.policy.on_write(path := self.known(path))
+        if not finding or self._is_scratch(finding):
+            return
+        if finding.tier == SECRET:
+            may_create = TEMPLATE in marks
+        else:
+            may_create = is_copy and finding.rule in defaults.LOCK_FILES
+        if not may_create or os.path.exists(path):
+            raise Refused(finding)
+
+    def removes(self, path: str) -> None:
+        path = self.known(path)
+        # `rm -r link/` goes through the link; `rm -r link` does not.
+        through = path.endswith(("/", "/."))
+        finding = self.policy.on_write(path, follow=through)
+        if finding and not self._is_scratch(finding):
+            raise Refused(finding)
+        if os.path.isdir(path) and (through or not os.path.islink(path)):
+            for _, finding in self.walker.protected_in(path, changing=True):
+                if not self._is_scratch(finding):
+                    raise Refused(finding)
+
+    def _is_scratch(self, finding: Finding) -> bool:
+        """A lock file or a clone in build output or a temporary folder is nobody's work."""
+        is_default = (
+            finding.rule in defaults.LOCK_FILES or finding.rule[:-3] in defaults.VCS_FOLDERS
+        )
+        if finding.tier != READ_ONLY or not is_default:
+            return False
+        for root in (*reversed(self.policy.roots()), self.policy.home):
+            if (below := paths.relative(finding.path, root)) is not None:
+                return not defaults.BUILD_FOLDERS.isdisjoint(below.split("/")[:-1])
+        if paths.relative(self.policy.project, os.path.dirname(finding.path)) is not None:
+            return False  # The repository round the project.
+        temporary = ("/tmp", "/private/tmp", "/var/tmp", os.getenv("TMPDIR") or "/tmp")
+        return any(paths.relative(finding.path, folder) for folder in temporary)
+
+    def notable(self, folder: str, changing: bool = False, follow: bool = False) -> Iterator[str]:
+        return (path for path, _ in self.walker.protected_in(self.known(folder), changing, follow))
+
+    def call(self, call: Call) -> Stream:
+        program = call.program.rstrip("0123456789.") if call.program[:2] == "py" else call.program
+        for name, programs in _MODULES.items():
+            if f" {program} " in programs and " " not in program:
+                module = __import__(f"protect_files.programs.{name}", fromlist=["MODELS"])
+                printed: Stream = module.MODELS[program](call, self)
+                return printed
+        return self.by_table(call)
+
+    def by_table(self, call: Call) -> Stream:
+        return super().call(call)
+
+    def unknown(self, call: Call) -> Stream:
+        from protect_files.programs.unknown import unknown
+
+        return unknown(call, self)
+
+    def code(self, language: str, source: Stream, call: Call) -> Marks:
+        from protect_files.programs.interpreters import run_code
+
+        return run_code(language, source, call, self)
+
+    def source(self, path: str, call: Call) -> Stream:
+        return Stream(marks=self.contents(path))
+
+    def wrapper(self, call: Call) -> Marks:
+        from protect_files.programs.env_files import loaded_by
+
+        return loaded_by(call, self)
+
+    def sets(self, key: str, marks: Marks) -> bool:
+        from protect_files.programs.env_files import defines
+
+        return any(defines(finding.path, key) for finding in secrets_in(marks))
+
+
+def secrets_in(marks: Marks) -> list[Finding]:
+    return sorted((mark for mark in marks if isinstance(mark, Finding)), key=lambda f: f.path)
+
+
+def check_shell(text: str, policy: Policy) -> Finding | None:
+    try:
+        Guard(policy, text).check(text)
+    except Refused as refusal:
+        return refusal.finding
+    return None
