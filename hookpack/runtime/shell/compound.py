@@ -72,9 +72,12 @@ class _Alternatives:
         shell.contained(shell.nodes, body)
         for name, value in list(values.items()):
             if value is not before.get(name):
-                # The last branch decides a value, unless that would lose marks.
+                # One branch decides a value, unless that would lose marks.
                 rival = self.changed.get(name, before.get(name, {}))
                 keeps = marks_of(rival.values()) <= marks_of(value.values())
+                if rival and rival != value:
+                    shell.budget.saw_rivals = True
+                    keeps = keeps and not shell.budget.keeps_first
                 self.changed[name] = value if keeps else rival
                 shell.variables.put_back({name: before.get(name)})
         if shell.cwd != cwd:

@@ -21,11 +21,21 @@ if TYPE_CHECKING:
     Status = Optional[bool]  # Whether a command succeeds; None if that is not known.
 
 
-def evaluate(text: str, cwd: str, observer: Observer, variables: dict[str, str]) -> None:
-    """Raises ShellError for text that cannot be parsed, or is past one of the `limits`."""
+def evaluate(
+    text: str, cwd: str, observer: Observer, variables: dict[str, str], both_ways: bool = False
+) -> None:
+    """Raises ShellError for text that cannot be parsed, or is past one of the `limits`.
+
+    After an `if` a variable has its value from the last branch. With `both_ways`, a text where
+    that matters is evaluated again with the earliest values.
+    """
     shell = Shell(cwd, observer, variables)
     try:
         shell.contained(shell.script, text)
+        if both_ways and shell.budget.saw_rivals:
+            shell = Shell(cwd, observer, variables)
+            shell.budget.keeps_first = True
+            shell.contained(shell.script, text)
     except RecursionError:
         raise LimitError(MAX_NESTING, "levels of nesting") from None
     if shell.errors:

@@ -28,6 +28,9 @@ class Budget:
         self.left = dict(TOTALS)
         self.glob_entries = MAX_GLOB_ENTRIES
         self.depth = 0
+        # Whether branches gave one variable different values, and which of them is kept.
+        self.saw_rivals = False
+        self.keeps_first = False
 
     def spend(self, what: str, amount: int = 1) -> None:
         self.left[what] -= amount

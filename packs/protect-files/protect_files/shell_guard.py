@@ -32,6 +32,7 @@ _MODULES = {
     "containers": " docker podman docker-compose podman-compose kubectl oc ",
     "interpreters": " python pypy py node nodejs deno bun tsx ts-node php pwsh powershell jq "
     "Rscript R lua luajit julia groovy elixir osascript tclsh raku bb ",
+    "env_files": " dotenv dotenvx ",
     "own_commands": " hookpack ",
 }
 
@@ -55,7 +56,7 @@ class Guard(Effects):
         policy = self.policy
         known = {"HOME": policy.home, "CLAUDE_PROJECT_DIR": policy.project}
         try:
-            evaluate(text, policy.cwd, self, known)
+            evaluate(text, policy.cwd, self, known, both_ways=True)
         except ShellError as error:
             from protect_files.unparsed import named_in
 

@@ -13,7 +13,23 @@ def awk(call: Call, effects: Effects) -> Stream:
     role = "edit" if "inplace" in arguments.values("-i", "--include") else "in"
     texts = arguments.operands[:scripts] + arguments.values("-v")
     files = [word for word in arguments.operands[scripts:] if not _is_assignment(word)]
-    return effects.apply(call, [("name", w) for w in texts] + [(role, w) for w in files], role)
+    roles = [("name", word) for word in texts] + [(role, word) for word in files]
+    for script in arguments.operands[:scripts]:
+        roles += _redirected_files(script)
+    return effects.apply(call, roles, role)
+
+
+def _redirected_files(script: str) -> list[tuple[str, Word]]:
+    """`getline < "file"` and `print > "file"`."""
+    pieces = script.split('"')
+    roles = []
+    for code, string in zip(pieces[::2], pieces[1::2]):
+        statement = code.rpartition(";")[2].rstrip()
+        if statement.endswith("<") and "getline" in statement:
+            roles.append(("in", Word(string)))
+        elif statement.endswith(">") and "print" in statement:
+            roles.append(("out", Word(string)))
+    return roles
 
 
 def _is_assignment(word: str) -> bool:

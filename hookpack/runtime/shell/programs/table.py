@@ -46,6 +46,9 @@ truncate fallocate: out* | -s= --size= -r= --reference= -l=
 tee: out*
 sponge: out*
 vi vim nvim nano emacs ed ex pico micro hx dos2unix unix2dos recode: edit* | -c= --eval=
+sudoedit: edit*
+sudo: name* | -e>edit --edit>edit
+helm: use* | -f=use --values=use
 rename: name del*
 split csplit: send name* | -l= -b= -n= -a=
 gzip gunzip bzip2 bunzip2 xz unxz zstd lz4 brotli pigz compress: del* | -c>in --stdout>in
@@ -55,7 +58,7 @@ prettier: in* | --write>edit -w>edit --check>use -c>use -l>use --list-different>
     --ignore-path=use --config=use
 pbcopy xclip xsel wl-copy clip lp lpr: send* | -selection= -sel=
 nc ncat netcat telnet socat sendmail logger: post*
-mail mailx mutt: name* | -a=send -A=send -s=post
+mail mailx mutt: post* | -a=send -A=send -s=post
 wget: name* | -O=out --output-document=out -o=out -a=out --post-file=send --body-file=send
     --post-data=post --body-data=post -i=send --private-key=use --certificate=use --header=
 ssh autossh mosh sftp: name post* | -i=use -F=use -o= -p= -l= -J= -L= -R= -D= -E=out

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import os
 
-from hookpack.runtime.shell.model import Call, Stream
+from hookpack.runtime import paths
+from hookpack.runtime.shell.model import Call, Stream, Word
 from hookpack.runtime.shell.programs.arguments import Arguments
 from hookpack.runtime.shell.programs.effects import NOTHING, path_of
+from hookpack.runtime.shell.programs.rows import look_up
 from protect_files.programs.env_files import loaded_by
 from protect_files.programs.transfers import transfer
 
@@ -15,7 +17,7 @@ if TYPE_CHECKING:
     from protect_files.shell_guard import Guard
 
 _VALUED = """-f --file -p --project-name --env-file --profile --context -H -n --namespace -c
-    --kubeconfig -e --env -v --volume --name -w -u --network --mount""".split()
+    --kubeconfig -e --env -v --volume --workdir --name -w -u --network --mount""".split()
 _CONFIG_WITHOUT_VALUES = """-q --quiet --services --volumes --profiles --images --hash --networks
     --no-interpolate""".split()
 
@@ -37,8 +39,26 @@ def docker(call: Call, guard: Guard) -> Stream:
         return Stream(marks=NOTHING if arguments.has(*_CONFIG_WITHOUT_VALUES) else loaded)
     if words[:2] in (["secret", "create"], ["config", "create"]):
         return guard.apply(call, [("send", word) for word in words[3:]], "name")
+    if words[:1] == ["run"]:
+        printed = _run_on_mounts(arguments, words[2:], call, guard)
+        if printed.marks:
+            return printed
     prints_environment = call.argv[-1] == "env" or "printenv" in call.argv[2:]
     return Stream(marks=loaded if prints_environment else NOTHING)
+
+
+def _run_on_mounts(arguments: Arguments, command: list[Word], call: Call, guard: Guard) -> Stream:
+    """What the container's command prints of the files that are mounted into it."""
+    inside = "".join(arguments.values("-w", "--workdir")[-1:]) or "/"
+    mounts = [volume.split(":")[:2] for volume in arguments.values("-v", "--volume")]
+    files = [
+        Word(os.path.normpath(os.path.join(call.cwd, mount[0], below)))
+        for word in command[1:]
+        for mount in mounts
+        if (below := paths.relative(os.path.join(inside, word), mount[-1])) is not None
+    ]
+    found = look_up(command[0], files) if files else None
+    return guard.apply(call, *found[0].roles(found[1])) if found else Stream()
 
 
 def kubectl(call: Call, guard: Guard) -> Stream:

@@ -5,11 +5,11 @@ from __future__ import annotations
 import os
 
 from hookpack.runtime.files import read_start
+from hookpack.runtime.shell.model import Call, Stream
 from hookpack.runtime.shell.programs.effects import NOTHING, path_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hookpack.runtime.shell.model import Call
     from hookpack.runtime.shell.programs.effects import Marks
     from protect_files.shell_guard import Guard
 
@@ -38,3 +38,14 @@ def defines(path: str, key: str) -> bool:
     lines = read_start(path, 1 << 20).decode("utf-8-sig", "replace").splitlines()
     keys = (line.partition("=")[0].split()[-1:] for line in lines if not line.startswith("#"))
     return [key] in keys or (not lines and key.isupper() and key not in os.environ)
+
+
+def dotenv(call: Call, guard: Guard) -> Stream:
+    """With no command to run, it prints or edits the file."""
+    marks = loaded_by(call, guard)
+    if {"set", "unset", "encrypt", "decrypt"} & set(call.argv):
+        guard.sends(marks)
+    return Stream(marks=marks if {"list", "get", "-p"} & set(call.argv) else NOTHING)
+
+
+MODELS = dict.fromkeys(("dotenv", "dotenvx"), dotenv)

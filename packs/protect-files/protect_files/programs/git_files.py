@@ -45,7 +45,7 @@ def show(call: Call, guard: Guard) -> Stream:
                 marks |= guard.contents(path)
         elif arguments.has("--no-index"):
             marks |= guard.first_marks(guard.notable(path))
-        elif not call.program.startswith("diff") and spec != ".":
+        elif spec not in (".", "*") and ("*" in spec or not call.program.startswith("diff")):
             marks |= guard.first_marks(repository.listed(repository.notable([spec, *exclusions])))
     return Stream(marks=marks)
 
