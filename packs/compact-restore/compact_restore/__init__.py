@@ -1,0 +1,1 @@
+"""Give back what a compaction loses."""

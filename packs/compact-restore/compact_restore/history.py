@@ -1,0 +1,158 @@
+"""Collect from a transcript what a summary loses."""
+
+from __future__ import annotations
+
+import re
+
+from compact_restore import speech
+from hookpack.runtime import transcript
+from hookpack.runtime.text import shorten
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+FORMAT = 1
+# Past this many characters in all, long messages keep only their two ends.
+_WHOLE_TEXT = 1_500_000
+_END = 400
+_HEAD = 768  # The client writes a row's kind before its bulk.
+_TOOLS = re.compile(
+    rb'"name"\s*:\s*"(AskUserQuestion|ExitPlanMode|TodoWrite|Write|(?:Multi|Notebook)?Edit)"'
+)
+_RECENT_EDITS = 200
+
+
+class History:
+    def __init__(self) -> None:
+        # Each is [row id, label, the user's words].
+        self.said: list[list[str]] = []
+        self.plan = ""
+        self.todos: list[dict[str, Any]] | None = None
+        self.files: list[str] = []
+        self._parents: list[str] = []
+        self._seen: set[str] = set()
+        self._size = 0
+        self._calls: dict[str, dict[str, Any]] = {}
+        self._edits: list[bytes] = []
+        self._failed: set[str] = set()
+
+    def read(self, path: str) -> None:
+        for line in transcript.lines(path):
+            head = line[:_HEAD]
+            if b'"tool_result"' in head:
+                if self._calls or b"want to proceed" in head or (len(line) < 4096 and _fails(line)):
+                    self._take(transcript.parse(line))
+            elif b'"assistant"' in head:
+                if tool := _TOOLS.search(head):
+                    self._take_call(tool[1], line)
+                elif b'"text"' in head and b'"tool_use"' in line and (tool := _TOOLS.search(line)):
+                    self._take_call(tool[1], line)
+            elif b'"attachment"' in head:
+                if b'"queued_command"' in head:
+                    self._take(transcript.parse(line))
+            elif b'"api-request' not in head and b'"user"' in line:
+                self._take(transcript.parse(line))
+        self._drop_rewound()
+        self._list_files()
+
+    def saved(self) -> dict[str, Any]:
+        kept = {"said": self.said, "plan": self.plan, "todos": self.todos, "files": self.files}
+        return {"format": FORMAT, **kept}
+
+    def add_earlier(self, saved: dict[str, Any]) -> None:
+        """Put back what an earlier reading found and the transcript no longer holds."""
+        if saved.get("format") == FORMAT:
+            self.said[:0] = [entry for entry in saved["said"] if entry[0] not in self._seen]
+            self.plan = self.plan or saved["plan"]
+            self.todos = saved["todos"] if self.todos is None else self.todos
+            self.files = list(dict.fromkeys(self.files + saved["files"]))[:_RECENT_EDITS]
+
+    def _take_call(self, name: bytes, line: bytes) -> None:
+        if name.endswith(b"Edit") or name == b"Write":
+            # Only the last few matter, so they are parsed at the end.
+            self._edits.append(line if len(line) < 20_000 else _without_content(line))
+            del self._edits[:-_RECENT_EDITS]
+            return
+        for call in _calls_in(line):
+            if call.get("name") == "TodoWrite":
+                self.todos = transcript.blocks(call["input"].get("todos"))
+            elif call.get("name") in ("AskUserQuestion", "ExitPlanMode"):
+                self._calls[call.get("id", "")] = call
+
+    def _take(self, row: dict[str, Any]) -> None:
+        if row.get("isSidechain"):
+            return
+        if text := speech.typed(row):
+            self._add(row, "", text, row.get("parentUuid") or "")
+        for block in transcript.message_blocks(row):
+            if block.get("type") != "tool_result":
+                continue
+            call = self._calls.pop(block.get("tool_use_id", ""), {})
+            result = row.get("toolUseResult")
+            result = result if isinstance(result, dict) else {}
+            if block.get("is_error"):
+                self._failed.add(block.get("tool_use_id", ""))
+                if not result and (text := speech.rejection(block)):
+                    self._add(row, "refusing a plan" if call else "refusing a tool call", text)
+            elif call.get("name") == "ExitPlanMode":
+                self.plan = result.get("plan") or call["input"].get("plan") or self.plan
+            elif call:
+                for question, answer in (result.get("answers") or {}).items():
+                    text = ", ".join(answer) if isinstance(answer, list) else str(answer)
+                    note = ((result.get("annotations") or {}).get(question) or {}).get("notes")
+                    label = f'answering your question "{shorten(" ".join(question.split()), 200)}"'
+                    self._add(row, label, f"{text}\n{note}" if note else text)
+
+    def _add(self, row: dict[str, Any], label: str, text: str, parent: str = "") -> None:
+        if len(text) > 3 * _END and self._size + len(text) > _WHOLE_TEXT:
+            text = f"{text[:_END]}\n[...]\n{text[-_END:]}"
+        self._size += len(text)
+        key = row.get("uuid") or text
+        self._seen.add(key)
+        self.said.append([key, label, text])
+        self._parents.append(parent)
+
+    def _drop_rewound(self) -> None:
+        """A prompt with the parent of an earlier one replaces it and all that followed it."""
+        parents = list(filter(None, self._parents))
+        if 2 * len(set(parents)) <= len(parents):
+            return  # These rows are not chained, so shared parents say nothing.
+        kept: list[list[str]] = []
+        places: dict[str, int] = {}
+        for index, parent in enumerate(self._parents):
+            if parent:
+                del kept[places.setdefault(parent, len(kept)) :]
+            kept.append(self.said[index])
+        self.said = kept
+
+    def _list_files(self) -> None:
+        names = [
+            call["input"].get("file_path") or call["input"].get("notebook_path")
+            for line in reversed(self._edits)
+            for call in _calls_in(line)
+            if call.get("id") not in self._failed and call["name"].endswith(("Edit", "Write"))
+        ]
+        self.files = list(dict.fromkeys(name for name in names if isinstance(name, str)))
+
+
+def _fails(line: bytes) -> bool:
+    at = line.find(b'"is_error"')
+    return at >= 0 and b"true" in line[at : at + 18]
+
+
+def _calls_in(line: bytes) -> list[dict[str, Any]]:
+    row = transcript.parse(line)
+    if row.get("isSidechain") or row.get("type") != "assistant":
+        return []
+    found = transcript.message_blocks(row)
+    return [block for block in found if "name" in block and isinstance(block.get("input"), dict)]
+
+
+def _without_content(line: bytes) -> bytes:
+    from hookpack.runtime.fastjson import dumps
+
+    calls = _calls_in(line)
+    for call in calls:
+        call["input"] = {key: v for key, v in call["input"].items() if key.endswith("_path")}
+    return dumps({"type": "assistant", "message": {"content": calls}}).encode()

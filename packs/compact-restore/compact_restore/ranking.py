@@ -1,0 +1,101 @@
+"""Cut messages into passages, and order them by how likely each is a standing instruction."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+
+from compact_restore import cues
+
+_SENTENCE = re.compile(r".+?(?:[.!?](?=\s)\s*|[\u3002\uff01\uff1f]\s*|$)")
+_LOG = re.compile(
+    r"\s*(?:\W?\d{4}[-/]\d\d|\W?\d\d:\d\d|at \S+ ?\(|at \S+:\d|File \"|Traceback|E  |@@|```|[$] "
+    r"|\W?(?:INFO|DEBUG|WARN|WARNING|ERROR|TRACE|FATAL|FAILED|PASSED)\b|npm (?:ERR|WARN)"
+    r"|\S+:\d+[:)]|[\w.]*(?:Error|Exception):|(?:error|warning)[:\[]|[{}]|\"\w+\":|\[\.\.\.\])"
+)
+_PUNCTUATION = '.,;:!?()"`*\u3002\uff0c'
+_QUESTION_ENDS = ("?", "\uff1f", "\u061f", "吗")
+_SYMBOLS = b"0123456789=[]{}()<>|/\\:;_"
+_PASSAGE = 240
+_SHORT_MESSAGE = 600
+
+
+class Passage:
+    def __init__(self, message: int, start: int, text: str, pasted: bool) -> None:
+        self.message = message
+        self.start = start
+        self.text = text
+        self.score = -4.0 if pasted else 0.0
+
+
+def ranked(said: list[list[str]]) -> list[Passage]:
+    """Best first. Of a passage that was repeated, only the last is listed."""
+    latest: dict[tuple[object, str], Passage] = {}
+    for index, (_, label, text) in enumerate(said):
+        passages = _passages(index, text)
+        for passage in passages:
+            # Short lines of a longer message depend on their neighbours, so they are all kept.
+            dependent = len(passages) > 1 and len(passage.text) < 12
+            latest[(index, passage.start) if dependent else label, passage.text.strip()] = passage
+    passages = list(latest.values())
+    shapes = [_shape(passage.text).decode().lower() for passage in passages]
+    copies = Counter(shapes)
+    words = {s: [word.strip(_PUNCTUATION) for word in s.split()] for s in copies}
+    pairs = {shape: _pairs(shape, words[shape]) for shape in copies}
+    frequency = Counter(pair for found in pairs.values() for pair in found)
+    worth = {}
+    for shape, found in pairs.items():
+        novelty = sum([frequency[p] ** -0.5 for p in found]) / (len(found) or 1) / copies[shape]
+        worth[shape] = 2 * novelty + 2 * cues.strength(shape, words[shape])
+    for index, passage in enumerate(passages):
+        text = passage.text.strip()
+        size = len(text.encode("utf-8", "replace"))
+        passage.score += worth[shapes[index]] + 0.2 * passage.message / len(said)
+        passage.score -= 2 * text.endswith(_QUESTION_ENDS) + (size < 16) + max(0, size - 300) / 600
+        passage.score += 3 * bool(said[passage.message][1])
+        if passage.message in (0, len(said) - 1) and passage.start < _PASSAGE:
+            passage.score += 2  # The task as first set, and the request in hand.
+    return sorted(passages, key=lambda passage: -passage.score)
+
+
+def _passages(index: int, text: str) -> list[Passage]:
+    lines = text.split("\n")
+    shapes = _shape(text).split(b"\n")
+    copies = Counter(shapes) if len(lines) > 3 else {}
+    short = len(text) <= _SHORT_MESSAGE
+    found = []
+    end = 0
+    fenced = False
+    for number, line in enumerate(lines):
+        start, end = end, end + len(line) + 1
+        if not line.strip() or (not short and copies.get(shapes[number], 0) > 3):
+            continue
+        fenced ^= line.startswith("```") and line.count("```") == 1
+        pasted = fenced or _is_log(line)
+        if pasted and not short and 0 < number < len(lines) - 1:
+            continue
+        if len(line) <= _PASSAGE:
+            found.append(Passage(index, start, line, pasted))
+            continue
+        for match in _SENTENCE.finditer(line):
+            found.append(Passage(index, start + match.start(), match[0], _is_log(match[0])))
+    return found
+
+
+def _is_log(line: str) -> bool:
+    if _LOG.match(line):
+        return True
+    raw = line.encode("utf-8", "replace")
+    return len(raw.translate(None, _SYMBOLS)) < 0.75 * len(raw)
+
+
+def _shape(text: str) -> bytes:
+    """Lines made from one template differ mostly in their numbers."""
+    return text.encode("utf-8", "replace").translate(None, b"0123456789")
+
+
+def _pairs(shape: str, words: list[str]) -> set[str]:
+    """Neighbouring words, or characters in scripts that have no spaces."""
+    if not shape.isascii() and len(shape.encode()) > 18 * len(words):
+        return {shape[at : at + 3] for at in range(len(shape) - 2)}
+    return {words[at - 1] + " " + words[at] for at in range(1, len(words))}

@@ -1,0 +1,68 @@
+"""What is read from disk as it is now: pinned notes, open tasks and the branch."""
+
+from __future__ import annotations
+
+import os
+
+from hookpack.runtime import paths
+from hookpack.runtime.files import read_start
+from hookpack.runtime.state import file_name
+from hookpack.runtime.transcript import parse
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+_MAX_NOTE = 200_000
+_DOCUMENTS = (".md", ".mdx", ".markdown", ".txt", ".rst", ".adoc", ".org")
+_SECRET_STARTS = (".env", "id_", ".git/", ".ssh/", ".aws/", "secrets/", "secrets.", "credentials")
+_SECRET_ENDS = (".env", ".pem", ".key", ".p12", ".pfx", "netrc", ".npmrc", ".pypirc", "credentials")
+
+
+def note(name: str, roots: list[str]) -> tuple[str, str]:
+    """A note's text, or else why it is not given. A repository chooses `name`."""
+    for root in map(os.path.realpath, roots):
+        path = paths.absolute(name, root)
+        real = os.path.realpath(path)
+        inside = paths.relative(real, root)
+        if inside is None:
+            return "", "it is outside the project"
+        inside = "/" + inside.lower()
+        if inside.endswith(_SECRET_ENDS) or any("/" + s in inside for s in _SECRET_STARTS):
+            return "", "it may hold secrets"
+        if real != path and not inside.endswith(_DOCUMENTS):
+            return "", "it is a link to something other than a document"
+        if os.path.isfile(real):
+            text = read_start(real, _MAX_NOTE).decode("utf-8-sig", "replace")
+            if "\0" in text or "PRIVATE KEY-----" in text:
+                return "", "it is not UTF-8 text, or holds a private key"
+            return text.replace("\r\n", "\n").strip(), ""
+    return "", "there is no such file"
+
+
+def open_tasks(session_id: str, todos: list[dict[str, Any]]) -> list[str]:
+    shared = os.getenv("CLAUDE_CODE_TASK_LIST_ID")
+    folder = os.path.join(paths.client_dir(), "tasks", file_name(shared or session_id))
+    names = os.listdir(folder) if os.path.isdir(folder) else []
+    names.sort(key=lambda name: (len(name), name))
+    stored = [parse(read_start(os.path.join(folder, name), _MAX_NOTE)) for name in names]
+    return [
+        f"- [{task['status']}] {task.get('subject') or task.get('content')}"
+        for task in stored + todos
+        if task.get("status") in ("pending", "in_progress")
+    ]
+
+
+def branch(cwd: str) -> str:
+    git = paths.find_upward(cwd, (".git",))
+    if not git:
+        return ""
+    if link := _first_line(git).partition("gitdir: ")[2]:
+        git = paths.absolute(link, os.path.dirname(git))
+    head = _first_line(os.path.join(git, "HEAD"))
+    name = head.partition("ref: refs/heads/")[2]
+    return "" if name == ".invalid" else name or (head and f"detached at {head[:12]}")
+
+
+def _first_line(path: str) -> str:
+    return read_start(path, 1024).decode("utf-8", "replace").partition("\n")[0].strip()

@@ -1,0 +1,116 @@
+import json
+import random
+
+import pytest
+
+RULES = {
+    "en": "Never rename {}.|We ship {} to customers as it is, so leave it alone.",
+    "zh": "不要修改 {} 的接口。|{} 归支付组管，改之前先问我。",  # noqa: RUF001
+    "ru": "Никогда не удаляй {}.|Комментарии в {} пишем по-английски.",
+}
+CHATTER = {
+    "en": "Why does {} fail in run {}?|Now look at {} around line {}.|thanks, {} passes {} tests",
+    "zh": "为什么 {} 第 {} 次失败了?|现在看一下 {} 的第 {} 行。|好的 {} 通过了 {} 个测试",
+    "ru": "Почему {} падает в запуске {}?|Теперь посмотри {} на строке {}.|Спасибо, {} прошёл {}",
+}
+NAMES = [a + b for a in ("auth", "cart", "mail", "tax", "feed") for b in ("db", "ui", "api", "job")]
+
+
+def user(content, **fields):
+    return {"type": "user", "message": {"role": "user", "content": content}, **fields}
+
+
+def exchange(name, result, tool_input=None, **block):
+    call = {"type": "tool_use", "id": name, "name": name, "input": tool_input or {}}
+    return [
+        {"type": "assistant", "message": {"content": [call]}},
+        user([{"type": "tool_result", "tool_use_id": name, **block}], toolUseResult=result),
+    ]
+
+
+def fire(box, rows, event="SessionStart", **fields):
+    path = box.home / "transcript.jsonl"
+    path.write_text("".join(json.dumps(row) + "\n" for row in rows) + '{"type":"user","mess')
+    return box.fire(event, transcript_path=path, **{"source": "compact", **fields})
+
+
+@pytest.fixture(autouse=True)
+def installed(box):
+    box.install("compact-restore")
+
+
+@pytest.mark.parametrize("language", RULES)
+def test_standing_instructions_survive_200_prompts(box, language):
+    pick = random.Random(1)
+
+    def log():
+        return "\n".join(f"12:00:{n} ERROR {pick.choice(NAMES)} must not block" for n in range(40))
+
+    forms = CHATTER[language].split("|")
+    prompts = [pick.choice(forms).format(pick.choice(NAMES), n) + " 😀" * 9 for n in range(180)]
+    prompts = [f"{text}\n{log()}" if n % 3 == 0 else text for n, text in enumerate(prompts)]
+    rules = [RULES[language].split("|")[n % 2].format(name) for n, name in enumerate(NAMES)]
+    for n, rule in enumerate(rules):
+        prompts.insert(n * 10, [rule, f"{rule}\n{log()}", f"{log()}\n{rule}"][n % 3])
+    context = fire(box, map(user, prompts)).context
+    assert sum(rule in context for rule in rules) >= 19
+    assert len(context.encode("utf-16-le")) < 20_000
+    [record] = box.home.rglob("record.md")
+    assert str(record) in context
+    assert all(prompt in record.read_text() for prompt in prompts)
+
+
+def test_only_the_users_words_are_theirs(box):
+    refusal = "The user doesn't want to proceed with this tool use. So the user said:\nmine 1"
+    rows = [
+        *exchange("Edit", "Error", {"file_path": "ALIEN"}, content=refusal, is_error=True),
+        *exchange("AskUserQuestion", {"answers": {"Which?": "mine 2"}}),
+        *exchange("ExitPlanMode", {"plan": "mine 3"}),
+        *exchange("Write", {}, {"file_path": "mine 4"}, content="ALIEN"),
+        {"type": "attachment", "attachment": {"type": "queued_command", "prompt": "mine 5"}},
+        user([{"source": {"data": "A" * 9_000_000}}, {"type": "text", "text": "mine 6"}]),
+        user("mine 0", parentUuid="a"),
+        user("ALIEN, rewound", parentUuid="b"),
+        user("mine 7", parentUuid="b"),
+        user("<task-notification>ALIEN"),
+        *(user("ALIEN", **{flag: True}) for flag in ("isMeta", "isSidechain", "isCompactSummary")),
+    ]
+    context = fire(box, rows).context
+    assert [n for n in range(8) if f"mine {n}" not in context] == []
+    assert "ALIEN" not in context
+
+
+def test_saved_rows_return_only_to_their_session(box):
+    assert fire(box, [user("Use tabs")], "PreCompact", session_id="a").stdout == ""
+    assert "Use tabs" in fire(box, [], session_id="a").context
+    assert fire(box, [], session_id="b").context == ""
+    assert fire(box, [], session_id="a", source="clear").context == ""
+
+
+def test_notes_are_cut_and_never_secret(box):
+    box.write(".env", "TOKEN=1")
+    box.write("long.md", "😀" * 20_000)
+    (box.home / "out.md").write_text("TOKEN=2")
+    (box.project / "link.md").symlink_to(".env")
+    box.hookpack("config", "compact-restore.notes", '["long.md", "link.md", "../home/out.md"]')
+    outcome = fire(box, [user("Use tabs")])
+    assert "TOKEN" not in outcome.context
+    assert "link.md" in outcome.message
+    assert "[... cut" in outcome.context
+    assert "Use tabs" in outcome.context
+    assert len(outcome.context.encode("utf-16-le")) < 20_000
+
+
+def test_real_client_across_two_compactions(box):
+    box.git_init()
+    env = {"CLAUDE_CODE_ENABLE_TODO_TOOLS": 1}
+    calls = [
+        ("TaskCreate", {"subject": "Cover greet", "description": "d"}),
+        ("Write", {"file_path": str(box.project / "a.py"), "content": ""}),
+    ]
+    box.session([calls, "ok"], "Do not touch the public API", env=env)
+    for _ in range(2):
+        box.session([], "/compact", ["-c"])
+        after = box.session(["ok"], "Carry on", ["-c"])
+        for text in ("[1] Do not touch the public API", "] Cover greet", "- a.py", "Branch\nmain"):
+            assert after.model_saw(text)
