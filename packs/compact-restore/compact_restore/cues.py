@@ -13,14 +13,14 @@ _WORDS = frozenset(
     mai devi non altijd nooit moet niet zawsze nigdy tylko alltid aldrig vždy nikdy
     asla daima sadece selalu jangan harus luôn đừng phải không
     دائما دائمًا دائماً أبدا أبدًا أبداً يجب لا همیشه هرگز תמיד אסור हमेशा कभी मत πάντα ποτέ
-    """.split()  # noqa: SIM905, RUF001
+    """.split()
 )
 # Phrases, and scripts that are written without spaces or that inflect by suffix.
 _PARTS = (
     "from now on|going forward|make sure|off limits|off-limits|a partir de|ab jetzt|始终|总是|永远|"
     "必须|不要|不得|不能|不准|不许|禁止|一律|务必|记住|以后|今后|只能|只用|千万|每次|所有|统一|绝不|"
     "必須|永遠|記住|必ず|常に|絶対|ないで|今後|항상|절대|반드시|마세요|앞으로|ห้าม|ต้อง|เสมอ"
-).split("|")  # noqa: SIM905
+).split("|")
 _WEAK = frozenset(("not", "no", "не", "ни", "все", "pas", "non", "nicht", "niet", "should", "não"))
 
 

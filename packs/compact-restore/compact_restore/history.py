@@ -44,9 +44,8 @@ class History:
                 if self._calls or b"want to proceed" in head or (len(line) < 4096 and _fails(line)):
                     self._take(transcript.parse(line))
             elif b'"assistant"' in head:
-                if tool := _TOOLS.search(head):
-                    self._take_call(tool[1], line)
-                elif b'"text"' in head and b'"tool_use"' in line and (tool := _TOOLS.search(line)):
+                # A call can follow a long text in the same row.
+                if tool := _TOOLS.search(line if b'"text"' in head else head):
                     self._take_call(tool[1], line)
             elif b'"attachment"' in head:
                 if b'"queued_command"' in head:

@@ -28,16 +28,7 @@ def restore(event: Event) -> Reply | None:
         return None
     history = _history(event)
     root = paths.work_root(event.cwd, event.pack.project)
-    sections, problems = [], []
-    roots = [event.pack.project]
-    if paths.relative(event.pack.project, root) in (None, ""):
-        roots.insert(0, root)  # A worktree has its own copy of the notes.
-    for name in event.pack.options["notes"]:
-        text, problem = workspace.note(name, roots)
-        if text:
-            sections.append(f"## Pinned note, from the project's file {printable(name)}\n{text}")
-        elif problem:
-            problems.append(f"compact-restore left out the note {printable(name)}: {problem}.")
+    sections, problems = _notes(event, root)
     if history.plan:
         sections.append(f"## The plan that the user approved (parts may be done)\n{history.plan}")
     if tasks := workspace.open_tasks(event.session_id, history.todos or []):
@@ -56,6 +47,20 @@ def restore(event: Event) -> Reply | None:
         where = f"Read or search the full record: {record}\n{where}"
     context = layout.within_limit(sections, history.said, where)
     return Reply(context=context, message="\n".join(problems))
+
+
+def _notes(event: Event, root: str) -> tuple[list[str], list[str]]:
+    sections, problems = [], []
+    roots = [event.pack.project]
+    if paths.relative(event.pack.project, root) in (None, ""):
+        roots.insert(0, root)  # A worktree has its own copy of the notes.
+    for name in event.pack.options["notes"]:
+        text, problem = workspace.note(name, roots)
+        if text:
+            sections.append(f"## Pinned note, from the project's file {printable(name)}\n{text}")
+        elif problem:
+            problems.append(f"compact-restore left out the note {printable(name)}: {problem}.")
+    return sections, problems
 
 
 def _history(event: Event) -> History:

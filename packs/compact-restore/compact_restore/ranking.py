@@ -13,6 +13,7 @@ _LOG = re.compile(
     r"|\W?(?:INFO|DEBUG|WARN|WARNING|ERROR|TRACE|FATAL|FAILED|PASSED)\b|npm (?:ERR|WARN)"
     r"|\S+:\d+[:)]|[\w.]*(?:Error|Exception):|(?:error|warning)[:\[]|[{}]|\"\w+\":|\[\.\.\.\])"
 )
+_TOKEN = re.compile(r"[\u0e00-\u0eff\u3040-\u9fff]|[^\s.,\u0e00-\u0eff\u3000-\u9fff]+")
 _PUNCTUATION = '.,;:!?()"`*\u3002\uff0c'
 _QUESTION_ENDS = ("?", "\uff1f", "\u061f", "吗")
 _SYMBOLS = b"0123456789=[]{}()<>|/\\:;_"
@@ -45,8 +46,12 @@ def ranked(said: list[list[str]]) -> list[Passage]:
     frequency = Counter(pair for found in pairs.values() for pair in found)
     worth = {}
     for shape, found in pairs.items():
-        novelty = sum([frequency[p] ** -0.5 for p in found]) / (len(found) or 1) / copies[shape]
-        worth[shape] = 2 * novelty + 2 * cues.strength(shape, words[shape])
+        rarity = sorted([frequency[pair] ** -0.5 for pair in found]) or [0.5]
+        # The rarest few count apart, so that one new sentence lifts a line of chatter.
+        novelty = (sum(rarity) / len(rarity) + sum(rarity[-4:]) / len(rarity[-4:])) / 2
+        # A cue in wording that is all over the session is a habit of speech.
+        cue = cues.strength(shape, words[shape]) * min(2, 10 * novelty**1.5)
+        worth[shape] = 2 * novelty / copies[shape] + cue
     for index, passage in enumerate(passages):
         text = passage.text.strip()
         size = len(text.encode("utf-8", "replace"))
@@ -96,6 +101,6 @@ def _shape(text: str) -> bytes:
 
 def _pairs(shape: str, words: list[str]) -> set[str]:
     """Neighbouring words, or characters in scripts that have no spaces."""
-    if not shape.isascii() and len(shape.encode()) > 18 * len(words):
-        return {shape[at : at + 3] for at in range(len(shape) - 2)}
+    if not shape.isascii():
+        words = _TOKEN.findall(shape)
     return {words[at - 1] + " " + words[at] for at in range(1, len(words))}

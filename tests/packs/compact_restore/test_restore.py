@@ -5,7 +5,7 @@ import pytest
 
 RULES = {
     "en": "Never rename {}.|We ship {} to customers as it is, so leave it alone.",
-    "zh": "不要修改 {} 的接口。|{} 归支付组管，改之前先问我。",  # noqa: RUF001
+    "zh": "不要修改 {} 的接口。|{} 归支付组管，改之前先问我。",
     "ru": "Никогда не удаляй {}.|Комментарии в {} пишем по-английски.",
 }
 CHATTER = {
@@ -53,7 +53,7 @@ def test_standing_instructions_survive_200_prompts(box, language):
     for n, rule in enumerate(rules):
         prompts.insert(n * 10, [rule, f"{rule}\n{log()}", f"{log()}\n{rule}"][n % 3])
     context = fire(box, map(user, prompts)).context
-    assert sum(rule in context for rule in rules) >= 19
+    assert len([rule for rule in rules if rule not in context]) <= 1
     assert len(context.encode("utf-16-le")) < 20_000
     [record] = box.home.rglob("record.md")
     assert str(record) in context
@@ -114,3 +114,31 @@ def test_real_client_across_two_compactions(box):
         after = box.session(["ok"], "Carry on", ["-c"])
         for text in ("[1] Do not touch the public API", "] Cover greet", "- a.py", "Branch\nmain"):
             assert after.model_saw(text)
+
+
+PLAIN_RULES = """Money is stored as integer cents.|Timestamps go out in UTC.|Use pnpm for installs.
+The vendor folder belongs to another team.|Commit subjects are in the imperative mood.
+Target Python 3.9.|Keep functions under 40 lines.|日志统一用英文写。|数据库迁移交给运维执行。
+测试数据放在 fixtures 目录。|金额字段保留两位小数。|提交前先跑一遍类型检查。|接口文档写在 wiki 上。
+Ветки называем по номеру задачи.|Отступы делай табуляцией.|Секреты лежат в хранилище, бери оттуда.
+Релизы выходят по вторникам.|Ошибки показываем на русском.|Fehlermeldungen bitte auf Deutsch.
+設定は YAML で書いてください。"""
+
+
+@pytest.mark.parametrize("inline", [False, True])
+def test_rules_without_cues_beat_wordy_chatter(box, inline):
+    pick = random.Random(2)
+    parts = (
+        "Hmm,|Okay so|Right,|I think|Looks like|By the way".split("|"),
+        NAMES,
+        "is not loading|never finishes|got slower|still crashes|only works locally".split("|"),
+        "after the merge.|on my laptop.|since this morning.|in staging, take a look.".split("|"),
+    )
+    prompts = [" ".join(pick.choice(p) for _ in range(3) for p in parts) for _ in range(180)]
+    rules = PLAIN_RULES.replace("\n", "|").split("|")
+    for n, rule in enumerate(rules):
+        log = "\n".join(f"{pick.choice(NAMES)} | lost peer {pick.random()}" for _ in range(30))
+        chatter = pick.choice(prompts[-9:])
+        prompts.insert(n * 9, f"{chatter} {rule}" if inline else f"{log}\n{rule}\n{log}")
+    context = fire(box, map(user, prompts)).context
+    assert len([rule for rule in rules if rule not in context]) <= 1
