@@ -26,7 +26,7 @@ class Passage:
         self.message = message
         self.start = start
         self.text = text
-        self.score = -4.0 if pasted else 0.0
+        self.score = -6.0 if pasted else 0.0
 
 
 def ranked(said: list[list[str]]) -> list[Passage]:
@@ -48,15 +48,18 @@ def ranked(said: list[list[str]]) -> list[Passage]:
     for shape, found in pairs.items():
         rarity = sorted([frequency[pair] ** -0.5 for pair in found]) or [0.5]
         # The rarest few count apart, so that one new sentence lifts a line of chatter.
-        novelty = (sum(rarity) / len(rarity) + sum(rarity[-4:]) / len(rarity[-4:])) / 2
+        overall = sum(rarity) / len(rarity)
+        novelty = (overall + 2 * sum(rarity[-3:]) / len(rarity[-3:])) / 3
         # A cue in wording that is all over the session is a habit of speech.
-        cue = cues.strength(shape, words[shape]) * min(2, 10 * novelty**1.5)
-        worth[shape] = 2 * novelty / copies[shape] + cue
+        cue = cues.strength(shape, words[shape]) * min(2, 8 * overall**1.5)
+        # People number their rules too, but not by the hundred.
+        repeats = copies[shape] ** (0.2 if cue > 1 and copies[shape] <= 25 else 1)
+        worth[shape] = 3.5 * novelty / repeats + cue
     for index, passage in enumerate(passages):
         text = passage.text.strip()
         size = len(text.encode("utf-8", "replace"))
         passage.score += worth[shapes[index]] + 0.2 * passage.message / len(said)
-        passage.score -= 2 * text.endswith(_QUESTION_ENDS) + (size < 16) + max(0, size - 300) / 600
+        passage.score -= 3 * text.endswith(_QUESTION_ENDS) + (size < 16) + max(0, size - 300) / 600
         passage.score += 3 * bool(said[passage.message][1])
         if passage.message in (0, len(said) - 1) and passage.start < _PASSAGE:
             passage.score += 2  # The task as first set, and the request in hand.
