@@ -1,0 +1,1 @@
+"""Keep the agent from finishing while the tests fail."""

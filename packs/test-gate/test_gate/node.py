@@ -1,0 +1,80 @@
+"""The test script of a package.json."""
+
+from __future__ import annotations
+
+import os
+import re
+
+from hookpack.runtime.fastjson import loads
+from hookpack.runtime.paths import ancestors
+from test_gate.job import Job, read
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+_SCRIPTS = ("test:unit", "test-unit", "unit", "test", "test:ci", "test:run")
+_LOCKS = {
+    "pnpm-lock.yaml": "pnpm",
+    "pnpm-workspace.yaml": "pnpm",
+    "yarn.lock": "yarn",
+    "bun.lock": "bun",
+    "bun.lockb": "bun",
+    "package-lock.json": "npm",
+}
+_WATCH = re.compile(r"\s--watch(?:All)?(?:=true)?(?=\s|$)|(?<=vitest) (?:watch|dev|-w)(?=\s|$)")
+_WATCHER = re.compile(r"\b(?:nodemon|chokidar|watchexec|onchange)\b|cypress open|mocha.* -w\b")
+
+
+def find(folder: str, root: str) -> Job | None:
+    text = read(folder, "package.json")
+    if not text:
+        return None
+    manifest = _parse(text)
+    if manifest is None:  # Broken, perhaps by the agent: the package manager will say how.
+        return Job(f"{_manager(folder, root)} run test", folder, "package.json")
+    scripts = manifest.get("scripts")
+    scripts = scripts if isinstance(scripts, dict) else {}
+    manager = _manager(folder, root)
+    usable = {
+        name: body
+        for name in _SCRIPTS
+        if isinstance(body := scripts.get(name), str)
+        and body.strip()
+        and "no test specified" not in body
+        and not _WATCHER.search(body)
+    }
+    for name, body in usable.items():
+        if not _WATCH.search(body):
+            once = " -- --watch=false" if body.startswith("ng test") else ""
+            once = once if manager == "npm" else once[3:]
+            return Job(f"{manager} run {name}{once}", folder, "package.json")
+    for body in usable.values():
+        # An explicit --watch beats CI=true, so run the script's own text without it.
+        path = ":".join(
+            f"$PWD/{'../' * depth}node_modules/.bin"
+            for depth in range(len(ancestors(folder, root)))
+        )
+        return Job(f'PATH="{path}:$PATH"; {_WATCH.sub("", body)}', folder, "package.json")
+    return None
+
+
+def _parse(text: str) -> dict[str, Any] | None:
+    try:
+        manifest = loads(text.encode())
+    except (ValueError, RecursionError):
+        return None
+    return manifest if isinstance(manifest, dict) else None
+
+
+def _manager(folder: str, root: str) -> str:
+    for place in ancestors(folder, root):
+        named = re.search(
+            r'"packageManager"\s*:\s*"(npm|pnpm|yarn|bun)@', read(place, "package.json")
+        )
+        if named:
+            return named[1]
+        for lock, manager in _LOCKS.items():
+            if os.path.exists(os.path.join(place, lock)):
+                return manager
+    return "npm"

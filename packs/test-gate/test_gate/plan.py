@@ -1,0 +1,92 @@
+"""Choose the tests for a set of changed files."""
+
+from __future__ import annotations
+
+import os
+
+from hookpack.runtime.paths import absolute, ancestors, relative, work_root
+from test_gate.job import Job, names_in
+from test_gate.runners import jobs_in
+from test_gate.snapshot import BUILD_FOLDERS, BY_PRODUCTS
+
+MAX_FOLDERS_SEARCHED = 500
+_NOT_PARTS = {"fixtures", "__fixtures__", "testdata", "examples", "templates", "third_party"}
+_PROSE = (".md", ".rst", ".txt", ".adoc")
+_LANGUAGES = {
+    "pytest": (".py", ".pyi"),
+    "package.json": (".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".vue", ".svelte"),
+    "Cargo.toml": (".rs",),
+    "go.mod": (".go",),
+}
+
+
+def plan(root: str, project: str, command: str, changes: list[str]) -> list[Job]:
+    """The nearest part with tests for each change. "." stands for the whole working copy."""
+    home = _project_in(root, project)
+    if command:
+        return [Job(command, home, "the command option")]
+    offered: dict[str, list[Job]] = {}
+    chosen: dict[str, Job] = {}
+    shared = False
+    for path in changes:
+        target = home if path == "." else absolute(path, root)
+        start = target if os.path.isdir(target) else os.path.dirname(target)
+        owners: list[Job] = []
+        for folder in ancestors(start, root):
+            if folder not in offered:
+                inside = (relative(folder, home) or "").split("/")
+                is_part = _NOT_PARTS.isdisjoint(inside)
+                offered[folder] = jobs_in(folder, root) if is_part else []
+            if offered[folder] and (not owners or _builds(offered[folder], owners)):
+                owners = offered[folder]
+        own = [job for job in owners if path.endswith(_endings(job))]
+        chosen.update({job.label: job for job in own or owners})
+        # A lock file or a library with no tests of its own may affect every part.
+        shared = shared or not (owners or path.endswith(_PROSE))
+    if shared:
+        chosen.update({job.label: job for job in _parts(home, root)})
+    return _without_covered(list(chosen.values()))
+
+
+def _project_in(root: str, project: str) -> str:
+    """The project's folder within this working copy, which may be another worktree."""
+    if relative(project, root) is not None and work_root(project, project) == root:
+        return project
+    folder = absolute(relative(project, work_root(project, project)) or ".", root)
+    return folder if os.path.isdir(folder) else root
+
+
+def _endings(job: Job) -> tuple[str, ...]:
+    return _LANGUAGES.get("pytest" if "pytest" in job.command else job.why, ())
+
+
+def _builds(outer: list[Job], inner: list[Job]) -> bool:
+    """Maven and Gradle modules need their siblings, which only the top of the build provides."""
+    return any(
+        all(any(sign in job.why for job in jobs) for jobs in (outer, inner))
+        for sign in ("pom.xml", ".gradle")
+    )
+
+
+def _parts(home: str, root: str) -> list[Job]:
+    jobs = []
+    folders = [(home, 0)]
+    for folder, depth in folders:
+        found = jobs_in(folder, root)
+        jobs += found
+        for name in names_in(folder) if not found and depth < 3 else ():
+            skipped = name in BY_PRODUCTS or name in BUILD_FOLDERS or name in _NOT_PARTS
+            if skipped or name.startswith(".") or len(folders) >= MAX_FOLDERS_SEARCHED:
+                continue
+            if os.path.isdir(path := os.path.join(folder, name)) and not os.path.islink(path):
+                folders.append((path, depth + 1))
+    return jobs
+
+
+def _without_covered(jobs: list[Job]) -> list[Job]:
+    whole = [job.folder for job in jobs if job.command == "cargo test --workspace"]
+    return [
+        job
+        for job in jobs
+        if job.command != "cargo test" or not any(relative(job.folder, top) for top in whole)
+    ]

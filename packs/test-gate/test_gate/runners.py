@@ -1,0 +1,74 @@
+"""The test commands that one folder offers."""
+
+from __future__ import annotations
+
+import re
+
+from hookpack.runtime.text import shell_word
+from test_gate import node, python
+from test_gate.job import Job, names_in, read
+
+_QUICK = (
+    "test-unit",
+    "test_unit",
+    "unit-test",
+    "unit-tests",
+    "unittest",
+    "test-short",
+    "test-fast",
+)
+_TASK_FILES = {
+    "justfile": "just",
+    "Justfile": "just",
+    ".justfile": "just",
+    "GNUmakefile": "make",
+    "makefile": "make",
+    "Makefile": "make",
+}
+
+
+def jobs_in(folder: str, root: str) -> list[Job]:
+    """A task named as the quick tests, else each language's own runner, else a `test` task."""
+    names = names_in(folder)
+    if quick := _task(folder, names, _QUICK):
+        return [quick]
+    found = [python.find(folder, root), node.find(folder, root), *_toolchains(folder, names)]
+    jobs = [job for job in found if job]
+    if not jobs and (task := _task(folder, names, ("test", "tests", "check"))):
+        return [task]
+    return jobs
+
+
+def _task(folder: str, names: list[str], targets: tuple[str, ...]) -> Job | None:
+    for name in (name for name in _TASK_FILES if name in names):
+        text, program = read(folder, name), _TASK_FILES[name]
+        # A recipe of just may have parameters, so long as none is required.
+        rest = r"(?: +(?:\*\w+|[+$]?\w+=\S+))*" if program == "just" else r"(?: +[\w-]+)*"
+        for target in targets:
+            if re.search(rf"^@?{target}{rest} *:(?!:?=)", text, re.M):
+                return Job(f"{program} {target}", folder, name)
+    return None
+
+
+def _toolchains(folder: str, names: list[str]) -> list[Job]:
+    found = []
+    if "Cargo.toml" in names:
+        is_workspace = re.search(r"^\[workspace[\].]", read(folder, "Cargo.toml"), re.M)
+        found.append(("cargo test --workspace" if is_workspace else "cargo test", "Cargo.toml"))
+    if "go.mod" in names:
+        found.append(("go test -short ./...", "go.mod"))
+    gradle = [name for name in names if name.startswith(("build.gradle", "settings.gradle"))]
+    if "pom.xml" in names:
+        found.append((f"{'./mvnw' if 'mvnw' in names else 'mvn'} -B -q test", "pom.xml"))
+    elif gradle:
+        program = "./gradlew" if "gradlew" in names else "gradle"
+        found.append((f"{program} test --console=plain", gradle[0]))
+    dotnet = [name for name in names if name.endswith((".sln", ".slnx"))] or [
+        name
+        for name in names
+        if name.endswith((".csproj", ".fsproj", ".vbproj"))
+        and re.search(r"Test\.Sdk|MSTest|xunit|NUnit", read(folder, name))
+    ]
+    if dotnet:
+        found.append((f"dotnet test {shell_word('./' + dotnet[0])} --nologo", dotnet[0]))
+    return [Job(command, folder, why) for command, why in found]

@@ -1,0 +1,200 @@
+"""What a working copy holds at one moment, and what differs between two moments."""
+
+from __future__ import annotations
+
+import os
+import stat
+import time
+
+from hookpack.runtime.errors import PackError
+from hookpack.runtime.files import read_start
+from hookpack.runtime.process import query
+from hookpack.runtime.state import file_name
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+MAX_WALKED = 5000
+MAX_HASHED_FILE = 2 << 20
+MAX_HASHED_TOTAL = 32 << 20
+GIT_TIMEOUT_S = 25
+ABSENT = ""
+# Written by tools, whether or not the project remembers to ignore them.
+BY_PRODUCTS = frozenset(
+    (
+        ".claude", ".git", ".hg", ".svn", "__pycache__", ".pytest_cache", ".mypy_cache",
+        ".ruff_cache", ".hypothesis", ".tox", ".nox", ".venv", ".coverage", "htmlcov",
+        "node_modules", ".nyc_output", ".gradle", ".DS_Store",
+    )
+)  # fmt: skip
+BUILD_FOLDERS = frozenset(("target", "build", "dist", "obj", "venv", "coverage", "vendor"))
+_GIT_LOCATION = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR")
+_STATUS = (
+    "status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames",
+    "--untracked-files=all", "--ignore-submodules=none",
+)  # fmt: skip
+
+
+class Snapshot:
+    """`files` has the content id of each path that differs from the commit `head`.
+
+    With no commit that is every file. `known` maps a path's stat to its id, to spare reading it.
+    """
+
+    def __init__(self, head: str, files: dict[str, str], known: dict[str, str]) -> None:
+        self.head = head
+        self.files = files
+        self.known = known
+
+    def digest(self) -> str:
+        return file_name(repr((self.head, sorted(self.files.items()))))
+
+
+def git(root: str, *args: str) -> str | None:
+    argv = ["git", "--no-optional-locks", "-C", root, *args]
+    try:
+        result = query(argv, timeout=GIT_TIMEOUT_S, without=_GIT_LOCATION)
+    except OSError:
+        return None
+    if result.timed_out:
+        raise PackError(f"git {args[0]} took over {GIT_TIMEOUT_S} s in {root}.")
+    return result.stdout.decode("utf-8", "surrogateescape") if result.ok else None
+
+
+def is_git(root: str) -> bool:
+    return os.access(f"{root}/.git", os.F_OK)
+
+
+def take(root: str, earlier: Snapshot | None = None, edits: Iterable[str] = ()) -> Snapshot:
+    status = git(root, *_STATUS) if is_git(root) else None
+    if status is None:
+        head, committed = "", dict.fromkeys([*edits, *walk(root)], ABSENT)
+    else:
+        head, committed = _parse_status(status)
+    reader = _Reader(earlier.known if earlier else {})
+    files = {}
+    for path, original in committed.items():
+        if BY_PRODUCTS.isdisjoint(path.split("/")):
+            content = reader.identify(f"{root}/{path}")
+            if content != original:
+                files[path] = content
+    return Snapshot(head, files, reader.known)
+
+
+def as_of(root: str, now: Snapshot, moment: float | None) -> Snapshot:
+    """The best guess at a start that was not recorded, from the reflog and the files' times."""
+    if moment is None:
+        return Snapshot(now.head, {} if is_git(root) else dict(now.files), {})
+    then = now.head and git(root, "rev-parse", "--verify", "-q", f"HEAD@{{{int(moment)} +0000}}")
+    older = {}
+    for path, content in now.files.items():
+        try:
+            if os.lstat(f"{root}/{path}").st_ctime < moment:
+                older[path] = content
+        except OSError:
+            continue
+    return Snapshot((then or now.head).strip(), older, {})
+
+
+def changed(root: str, old: Snapshot, new: Snapshot) -> list[str]:
+    """Paths whose content differs. Staging or committing what was there already is no change."""
+    before: dict[str, str] = {}
+    after: dict[str, str] = {}
+    if old.head != new.head:
+        empty = (git(root, "hash-object", "-t", "tree", "--stdin") or "").strip()
+        raw = git(root, "diff-tree", "-r", "-z", old.head or empty, new.head or empty)
+        if raw is None:
+            return ["."]
+        fields = raw.split("\0")
+        for index in range(1, len(fields), 2):
+            old_mode, new_mode, old_id, new_id, _ = fields[index - 1][1:].split(" ")
+            path = fields[index]
+            if BY_PRODUCTS.isdisjoint(path.split("/")):
+                before[path], after[path] = _git_id(old_mode, old_id), _git_id(new_mode, new_id)
+    before.update(old.files)
+    after.update(new.files)
+    return sorted(path for path in {*before, *after} if before.get(path) != after.get(path))
+
+
+def walk(root: str) -> list[str]:
+    """The files among the MAX_WALKED entries nearest the top."""
+    files: list[str] = []
+    folders = [""]
+    left = MAX_WALKED
+    for folder in folders:
+        try:
+            with os.scandir(f"{root}/{folder}") as entries:
+                for entry in entries:
+                    if (left := left - 1) < 0:
+                        return files
+                    if not entry.is_dir(follow_symlinks=False):
+                        files.append(folder + entry.name)
+                    elif entry.name not in BY_PRODUCTS and entry.name not in BUILD_FOLDERS:
+                        folders.append(f"{folder}{entry.name}/")
+        except OSError:
+            continue
+    return files
+
+
+def _parse_status(status: str) -> tuple[str, dict[str, str]]:
+    """The commit, and the id that it holds for each path listed."""
+    head, committed = "", {}
+    for row in status.split("\0"):
+        if row.startswith("# branch.oid ") and "(" not in row:
+            head = row[13:]
+        elif row.startswith("1 "):
+            fields = row.split(" ", 8)
+            committed[fields[8]] = _git_id(fields[3], fields[6])
+        elif row.startswith("u "):
+            committed[row.split(" ", 10)[10]] = "unmerged"
+        elif row.startswith("? "):
+            committed.setdefault(row[2:].rstrip("/"), ABSENT)
+    return head, committed
+
+
+def _git_id(mode: str, object_id: str) -> str:
+    return ABSENT if mode == "000000" else object_id + "x" * (mode == "100755")
+
+
+class _Reader:
+    """Names content as git does, so that a file can be compared with one in a commit."""
+
+    def __init__(self, earlier: dict[str, str]) -> None:
+        self.earlier = earlier
+        self.known: dict[str, str] = {}
+        self.budget = MAX_HASHED_TOTAL
+        # A file this young could change again within the same tick of the file system's clock.
+        self.young = time.time() - 2
+
+    def identify(self, path: str) -> str:
+        try:
+            info = os.lstat(path)
+            if stat.S_ISLNK(info.st_mode):
+                return _blob_id(os.readlink(path).encode("utf-8", "surrogateescape"))
+        except OSError:
+            return ABSENT
+        if stat.S_ISDIR(info.st_mode):
+            if not is_git(path):
+                return ABSENT
+            nested = take(path)
+            return nested.digest() if nested.files else nested.head
+        key = f"{info.st_ino} {info.st_size} {info.st_mtime_ns} {info.st_ctime_ns}"
+        content = self.earlier.get(key)
+        if content is None:
+            content = key
+            if info.st_size <= min(MAX_HASHED_FILE, self.budget):
+                self.budget -= info.st_size
+                executable = bool(info.st_mode & stat.S_IXUSR)
+                content = _blob_id(read_start(path, info.st_size)) + "x" * executable
+        if info.st_ctime < self.young or content == key:
+            self.known[key] = content
+        return content
+
+
+def _blob_id(data: bytes) -> str:
+    try:
+        from _sha1 import sha1  # type: ignore[import-not-found]  # `hashlib` loads OpenSSL
+    except ImportError:
+        from hashlib import sha1
+    return str(sha1(b"blob %d\0" % len(data) + data).hexdigest())
