@@ -202,3 +202,52 @@ def test_real_client_is_let_go_after_three_blocks(box):
     session = box.session([read, write_app(box, 3), "a", read, "b", read, "c", "last", "extra"])
     assert session.model_saw("attempt 3 of 3")
     assert session.stdout.strip() == "last"
+
+
+def test_only_the_changed_member_of_a_cargo_workspace_is_tested(box):
+    need("cargo")
+    files = {"Cargo.toml": '[workspace]\nmembers = ["a", "b"]\nresolver = "2"\n'}
+    for name, value in (("a", 0), ("b", 1)):
+        files[f"{name}/Cargo.toml"] = RUNNERS["cargo"][2]["Cargo.toml"].replace('"a"', f'"{name}"')
+        files[f"{name}/src/lib.rs"] = RUNNERS["cargo"][1].replace("N", str(value))
+    start(box, files)
+    box.write("a/src/lib.rs", files["a/src/lib.rs"] + "\n")
+    assert not box.fire("Stop").stdout
+    box.write("b/src/lib.rs", files["b/src/lib.rs"] + "\n")
+    assert box.fire("Stop").blocked
+
+
+def test_a_virtualenv_without_pytest_is_reported_as_that(box):
+    box.run(box.python, "-m", "venv", "--without-pip", ".venv")
+    assert ".venv/bin/" in start(box, PYTEST)
+    box.write("app.py", "x = 1\n")
+    stop = box.fire("Stop")
+    assert (stop.blocked, "could not run" in stop.message) == (False, True)
+
+
+def test_a_recorded_edit_counts_beyond_the_bounded_walk(box):
+    for number in range(5100):
+        box.write(f"many/{number}", "")
+    deep = box.write("src/x/y/z/a", "fine")
+    start(box, git=False)
+    deep.write_text("broken")
+    box.tool("Write", "PostToolUse", file_path=deep)
+    assert box.fire("Stop").blocked
+
+
+def test_a_turn_whose_start_was_not_seen_is_still_tested(box):
+    start(box)
+    box.write("src/a", "broken")
+    assert box.fire("Stop", session_id="installed-mid-turn").blocked
+
+
+def test_an_edit_inside_a_submodule_counts(box):
+    library = box.root / "library"
+    box.write(library / "b", "fine")
+    for words in (["init", "-q"], ["add", "."], ["commit", "-qm", "Start"]):
+        box.git(*words, cwd=library)
+    box.git("init", "-q")
+    box.git("-c", "protocol.file.allow=always", "submodule", "add", "-q", library, "src/lib")
+    start(box)
+    box.write("src/lib/b", "broken")
+    assert box.fire("Stop").blocked
