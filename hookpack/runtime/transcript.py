@@ -13,10 +13,12 @@ from hookpack.runtime.fastjson import loads
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
-    from typing import Any
+    from typing import Any, BinaryIO
 
 MAX_ROW = 4 << 20
 _PIECE = 1 << 18
+_GAP = b" [...] "
+_CONTINUATION = bytes(range(0x80, 0xC0))  # The later bytes of a UTF-8 character.
 
 
 def lines(path: str) -> Iterator[bytes]:
@@ -25,25 +27,31 @@ def lines(path: str) -> Iterator[bytes]:
         return
     with open(path, "rb", buffering=_PIECE) as file:
         while line := file.readline(_PIECE):
-            if len(line) == _PIECE:
-                row, piece = bytearray(line), line
-                while piece and not piece.endswith(b"\n"):
-                    last = piece
-                    piece = file.readline(_PIECE)
-                    if len(row) <= MAX_ROW:
-                        row += piece
-                    elif b'"' in piece.replace(b'\\"', b"") and len(row) <= 2 * MAX_ROW:
-                        _splice(row, last, piece)
-                line = bytes(row)
-            yield line
+            yield _long_row(file, line) if len(line) == _PIECE else line
 
 
-def _splice(row: bytearray, last: bytes, piece: bytes) -> None:
-    """Append `piece`. After a gap, join at spaces, which are never inside an escape."""
-    if not row.endswith(last) and (space := row.rfind(b" ", -_PIECE)) >= 0 and b" " in last:
-        del row[space:]
-        row += b" [...]" + last[last.index(b" ") :]
-    row += piece
+def _long_row(file: BinaryIO, piece: bytes) -> bytes:
+    row = bytearray()
+    rest = b""
+    while piece and not piece.endswith(b"\n"):
+        piece = rest + piece
+        # With escaped backslashes masked, each backslash that is left starts an escape.
+        masked = piece.replace(b"\\\\", b"__") if b"\\" in piece else piece
+        end = masked.rfind(b"\\", -6)
+        if end < 0:
+            end = len(piece.rstrip(_CONTINUATION))
+            end -= piece[end - 1 : end] >= b"\xc0"
+        end = end if end >= len(piece) - 6 else len(piece)
+        if len(row) <= MAX_ROW:
+            row += piece[:end]
+        elif masked.count(b'"', 0, end) == masked.count(b'\\"', 0, end):
+            if not row.endswith(_GAP):
+                row += _GAP
+        elif len(row) <= 2 * MAX_ROW:
+            row += piece[:end]
+        rest, piece = piece[end:], file.readline(_PIECE)
+    row += rest + piece
+    return bytes(row)
 
 
 def parse(line: bytes) -> dict[str, Any]:

@@ -20,7 +20,9 @@ _HEAD = 768  # The client writes a row's kind before its bulk.
 _TOOLS = re.compile(
     rb'"name"\s*:\s*"(AskUserQuestion|ExitPlanMode|TodoWrite|Write|(?:Multi|Notebook)?Edit)"'
 )
+_TAIL = 1024  # And who allowed a call after it.
 _RECENT_EDITS = 200
+_SUBJECTS = {"ExitPlanMode": "a plan", "AskUserQuestion": "a question"}
 
 
 class History:
@@ -33,6 +35,7 @@ class History:
         self._parents: list[str] = []
         self._seen: set[str] = set()
         self._size = 0
+        self._plan_file = ""
         self._calls: dict[str, dict[str, Any]] = {}
         self._edits: list[bytes] = []
         self._failed: set[str] = set()
@@ -41,7 +44,7 @@ class History:
         for line in transcript.lines(path):
             head = line[:_HEAD]
             if b'"tool_result"' in head:
-                if self._calls or b"want to proceed" in head or (len(line) < 4096 and _fails(line)):
+                if self._calls or b"want to proceed" in head or _is_notable(line):
                     self._take(transcript.parse(line))
             elif b'"assistant"' in head:
                 # A call can follow a long text in the same row.
@@ -90,11 +93,13 @@ class History:
             call = self._calls.pop(block.get("tool_use_id", ""), {})
             result = row.get("toolUseResult")
             result = result if isinstance(result, dict) else {}
+            subject = _SUBJECTS.get(call.get("name", ""), "a tool call")
             if block.get("is_error"):
                 self._failed.add(block.get("tool_use_id", ""))
-                if not result and (text := speech.rejection(block)):
-                    self._add(row, "refusing a plan" if call else "refusing a tool call", text)
+                if not result and (text := speech.rejection(row, block)):
+                    self._add(row, f"refusing {subject}", text)
             elif call.get("name") == "ExitPlanMode":
+                self._plan_file = result.get("filePath") or ""
                 self.plan = result.get("plan") or call["input"].get("plan") or self.plan
             elif call:
                 for question, answer in (result.get("answers") or {}).items():
@@ -102,6 +107,8 @@ class History:
                     note = ((result.get("annotations") or {}).get(question) or {}).get("notes")
                     label = f'answering your question "{shorten(" ".join(question.split()), 200)}"'
                     self._add(row, label, f"{text}\n{note}" if note else text)
+            if not block.get("is_error") and (text := speech.approval(row)):
+                self._add(row, f"approving {subject}", text)
 
     def _add(self, row: dict[str, Any], label: str, text: str, parent: str = "") -> None:
         if len(text) > 3 * _END and self._size + len(text) > _WHOLE_TEXT:
@@ -132,11 +139,15 @@ class History:
             for call in _calls_in(line)
             if call.get("id") not in self._failed and call["name"].endswith(("Edit", "Write"))
         ]
-        self.files = list(dict.fromkeys(name for name in names if isinstance(name, str)))
+        edited = (name for name in names if isinstance(name, str) and name != self._plan_file)
+        self.files = list(dict.fromkeys(edited))
 
 
-def _fails(line: bytes) -> bool:
-    at = line.find(b'"is_error"')
+def _is_notable(line: bytes) -> bool:
+    """Whether a result is of a call that failed, or that the user decided on."""
+    if line.rfind(b'"user_', -_TAIL) >= 0:
+        return True
+    at = line.find(b'"is_error"') if len(line) < 4096 else -1
     return at >= 0 and b"true" in line[at : at + 18]
 
 

@@ -8,6 +8,7 @@ from collections import Counter
 from compact_restore import cues
 
 _SENTENCE = re.compile(r".+?(?:[.!?](?=\s)\s*|[\u3002\uff01\uff1f]\s*|$)")
+_BREAK = re.compile(r"[.!?]\s|[\u3002\uff01\uff1f].")
 _LOG = re.compile(
     r"\s*(?:\W?\d{4}[-/]\d\d|\W?\d\d:\d\d|at \S+ ?\(|at \S+:\d|File \"|Traceback|E  |@@|```|[$] "
     r"|\W?(?:INFO|DEBUG|WARN|WARNING|ERROR|TRACE|FATAL|FAILED|PASSED)\b|npm (?:ERR|WARN)"
@@ -18,14 +19,17 @@ _PUNCTUATION = '.,;:!?()"`*\u3002\uff0c'
 _QUESTION_ENDS = ("?", "\uff1f", "\u061f", "吗")
 _SYMBOLS = b"0123456789=[]{}()<>|/\\:;_"
 _PASSAGE = 240
+_OPENING = 4
+_CHATTER = 2.0
 _SHORT_MESSAGE = 600
 
 
 class Passage:
-    def __init__(self, message: int, start: int, text: str, pasted: bool) -> None:
+    def __init__(self, message: int, start: int, text: str, line: str, pasted: bool) -> None:
         self.message = message
         self.start = start
         self.text = text
+        self.line = line
         self.score = -6.0 if pasted else 0.0
 
 
@@ -36,14 +40,16 @@ def ranked(said: list[list[str]]) -> list[Passage]:
         passages = _passages(index, text)
         for passage in passages:
             # Short lines of a longer message depend on their neighbours, so they are all kept.
-            dependent = len(passages) > 1 and len(passage.text) < 12
-            latest[(index, passage.start) if dependent else label, passage.text.strip()] = passage
+            dependent = len(passages) > 1 and len(passage.line) < 12
+            place = (index, passage.start) if dependent else (label, passage.line)
+            latest[place, passage.text.strip()] = passage
     passages = list(latest.values())
-    shapes = [_shape(passage.text).decode().lower() for passage in passages]
+    shapes = [_shape(passage.text.strip()).decode().lower() for passage in passages]
     copies = Counter(shapes)
     words = {s: [word.strip(_PUNCTUATION) for word in s.split()] for s in copies}
     pairs = {shape: _pairs(shape, words[shape]) for shape in copies}
     frequency = Counter(pair for found in pairs.values() for pair in found)
+    openings = Counter(shape[:_OPENING] for shape in copies)
     worth = {}
     for shape, found in pairs.items():
         rarity = sorted([frequency[pair] ** -0.5 for pair in found]) or [0.5]
@@ -55,6 +61,9 @@ def ranked(said: list[list[str]]) -> list[Passage]:
         # People number their rules too, but not by the hundred.
         repeats = copies[shape] ** (0.2 if cue > 1 and copies[shape] <= 25 else 1)
         worth[shape] = 3.5 * novelty / repeats + cue
+        if cue < 1 and not cues.recurs(shape, words[shape]):
+            # Requests keep opening the same few ways, in any language.
+            worth[shape] -= cues.is_passing(shape) + 1 - openings[shape[:_OPENING]] ** -0.5
     for index, passage in enumerate(passages):
         text = passage.text.strip()
         size = len(text.encode("utf-8", "replace"))
@@ -63,7 +72,17 @@ def ranked(said: list[list[str]]) -> list[Passage]:
         passage.score += 3 * bool(said[passage.message][1])
         if passage.message in (0, len(said) - 1) and passage.start < _PASSAGE:
             passage.score += 2  # The task as first set, and the request in hand.
+    _join_neighbours(passages, [worth[shape] for shape in shapes])
     return sorted(passages, key=lambda passage: -passage.score)
+
+
+def _join_neighbours(passages: list[Passage], worths: list[float]) -> None:
+    """An instruction can run over several sentences: those that are not chatter go with it."""
+    forward = [(at - 1, at) for at in range(1, len(passages))]
+    for source, target in forward + [(b, a) for a, b in reversed(forward)]:
+        lead, other = passages[source], passages[target]
+        if lead.message == other.message and lead.line is other.line and worths[target] > _CHATTER:
+            other.score = max(other.score, lead.score - 0.3)
 
 
 def _passages(index: int, text: str) -> list[Passage]:
@@ -82,11 +101,13 @@ def _passages(index: int, text: str) -> list[Passage]:
         pasted = fenced or _is_log(line)
         if pasted and not short and 0 < number < len(lines) - 1:
             continue
-        if len(line) <= _PASSAGE:
-            found.append(Passage(index, start, line, pasted))
+        whole = len(line) <= _PASSAGE
+        if whole and (pasted or not _BREAK.search(line)):
+            found.append(Passage(index, start, line, line, pasted))
             continue
         for match in _SENTENCE.finditer(line):
-            found.append(Passage(index, start + match.start(), match[0], _is_log(match[0])))
+            pasted = not whole and _is_log(match[0])
+            found.append(Passage(index, start + match.start(), match[0], line, pasted))
     return found
 
 

@@ -43,8 +43,26 @@ def typed(row: dict[str, Any]) -> str:
     return "\n".join(filter(None, texts))
 
 
-def rejection(result: dict[str, Any]) -> str:
+def approval(row: dict[str, Any]) -> str:
+    """What the user added when allowing a call. Tools put text beside their results too."""
+    if not _decider(row).startswith("user"):
+        return ""
+    texts = [block.get("text") for block in message_blocks(row)]
+    return "\n".join(filter(None, (_own_words(text) for text in texts if isinstance(text, str))))
+
+
+def _decider(row: dict[str, Any]) -> str:
+    decision = row.get("permissionDecision")
+    return str(decision.get("source")) if isinstance(decision, dict) else ""
+
+
+def rejection(row: dict[str, Any], result: dict[str, Any]) -> str:
     """What the user said when refusing a tool call or a plan."""
+    decider = _decider(row)
+    if decider and decider != "user_reject":
+        return ""  # A hook or a failing tool can use the same wording.
+    if isinstance(feedback := row.get("userFeedback"), str):
+        return _own_words(feedback)
     text = "\n".join(block.get("text", "") for block in blocks(result.get("content")))
     if not (result.get("is_error") and text.startswith(REJECTED)):
         return ""

@@ -1,7 +1,10 @@
 import json
 import random
+from pathlib import Path
 
 import pytest
+
+from tests.packs.compact_restore import generated_sessions as generated
 
 RULES = {
     "en": "Never rename {}.|We ship {} to customers as it is, so leave it alone.",
@@ -142,3 +145,44 @@ def test_rules_without_cues_beat_wordy_chatter(box, inline):
         prompts.insert(n * 9, f"{chatter} {rule}" if inline else f"{log}\n{rule}\n{log}")
     context = fire(box, map(user, prompts)).context
     assert len([rule for rule in rules if rule not in context]) <= 1
+
+
+@pytest.mark.parametrize("style", ["templated", "varied", "wordy", "unrepeated", "rambling"])
+@pytest.mark.parametrize("languages", [["en", "ru"], ["en", "zh", "ru"]])
+@pytest.mark.parametrize("wording", [generated.RULES, generated.HARD_RULES], ids=["plain", "hard"])
+def test_generated_sessions(box, style, languages, wording):
+    prompts, rules = generated.session(getattr(generated, style), languages, 7, wording)
+    context = fire(box, map(user, prompts)).context
+    assert len([rule for rule in rules if rule not in context]) <= 1
+
+
+def test_an_instruction_of_several_sentences_stays_whole(box):
+    prompts, _ = generated.session(generated.rambling, ["en", "ru"], seed=1)
+    rule = "Never edit schema.sql by hand. It is generated. Change the models, e.g. in orm.py."
+    prompts[90] += f"\n{rule}"
+    assert rule in fire(box, map(user, prompts)).context
+
+
+def test_dialogs_recorded_from_the_interactive_client(box):
+    lines = Path(__file__).with_name("dialogs.jsonl").read_text().splitlines()
+    context = fire(box, map(json.loads, lines)).context
+    assert context.split("\n\n")[-7:] == [
+        "[1] Plan the table",
+        "[2, refusing a tool call] Leave that file alone",
+        "[3, approving a tool call] Use the staging copy",
+        "[4] Also use tabs",
+        '[5, answering your question "Which database?"] DuckDB, in memory',
+        "[6, refusing a plan] Keep the old rows",
+        "[7, approving a plan] Skip step two",
+    ]
+    assert "(parts may be done)\n1. Add the table" in context
+    assert "Files edited" not in context
+
+
+@pytest.mark.parametrize("source", ["hook", "config"])
+def test_a_dialogs_wording_is_not_enough(box, source):
+    refusal = "The user doesn't want to proceed with this tool use. So the user said:\nALIEN"
+    failed = [{"type": "tool_result", "content": refusal, "is_error": True}]
+    beside = [{"type": "tool_result", "content": "user_"}, {"type": "text", "text": "ALIEN"}]
+    rows = [user(content, permissionDecision={"source": source}) for content in (failed, beside)]
+    assert fire(box, rows).context == ""
