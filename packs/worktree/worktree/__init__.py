@@ -1,0 +1,1 @@
+"""Worktrees for any version-control system."""

@@ -1,0 +1,98 @@
+"""What the pack needs of a version-control system. Each module in `systems` has a `SYSTEM`.
+
+Every method raises PackError when it cannot do, or cannot prove, what it is asked.
+"""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+
+class Tree:
+    """One worktree, as on record.
+
+    name     as the client asked for it; any text
+    slug     unique, and safe in a file, branch or client name: [A-Za-z0-9._-], a letter first
+    path     its root: absolute and real
+    source   the root of the working copy that it is made from
+    paths    the folders of the source to take, with forward slashes; none means all
+    data     the system's own JSON values. Call `save` before making anything outside `path`, so
+             that `release` finds it after a kill. It starts with `started_in`: the source, or
+             the tree of ours in which this one was asked for
+    """
+
+    def __init__(
+        self,
+        name: str,
+        slug: str,
+        path: str,
+        source: str,
+        paths: list[str],
+        data: dict[str, Any],
+        save: Callable[[], None],
+    ) -> None:
+        self.name = name
+        self.slug = slug
+        self.path = path
+        self.source = source
+        self.paths = paths
+        self.data = data
+        self.save = save
+
+
+class Status:
+    """How a tree differs from a clean copy. Paths are relative, with forward slashes.
+
+    changed  versioned files with edits, or scheduled for any change
+    unknown  unversioned files and folders that no rule ignores
+    ignored  ignored files and folders
+    other    sentences on work that is no file: "2 commits that exist nowhere else", locks, shelves
+    """
+
+    def __init__(
+        self, changed: list[str], unknown: list[str], ignored: list[str], other: list[str]
+    ) -> None:
+        self.changed = changed
+        self.unknown = unknown
+        self.ignored = ignored
+        self.other = other
+
+
+class System:
+    name = ""
+
+    def find_root(self, cwd: str) -> str | None:
+        """The root of the working copy that holds `cwd`; None if it is in none of this system."""
+        raise NotImplementedError
+
+    def size(self, tree: Tree) -> int | None:
+        """The bytes that `create` would write, if that is cheap to learn."""
+        return None
+
+    def create(self, tree: Tree) -> None:
+        """Make a clean, editable copy at the source's revision. `tree.path` does not exist yet."""
+        raise NotImplementedError
+
+    def status(self, tree: Tree) -> Status:
+        """Changes nothing. Leaves out files that `create` itself added and that are unchanged."""
+        raise NotImplementedError
+
+    def keep(self, tree: Tree, status: Status) -> str:
+        """Before the folder goes to the trash: shelve or commit. Says where, or "" for nothing."""
+        return ""
+
+    def release(self, tree: Tree) -> None:
+        """Drop what `create` made outside `tree.path`, unless it holds kept work.
+
+        Called once the folder is gone for good, and after a failed or killed `create`.
+        """
+
+    def moved(self, tree: Tree, folder: str) -> None:
+        """The tree's folder is now at `folder`: in the trash, or back at `tree.path`."""
+
+    def included(self, tree: Tree) -> list[str] | None:
+        """The source's files that `.worktreeinclude` selects, if the system has its own rule."""
+        return None

@@ -1,0 +1,89 @@
+"""Mercurial: a second working directory on the source's store, so commits outlive the tree."""
+
+from __future__ import annotations
+
+import os
+
+from hookpack.runtime.errors import PackError
+from hookpack.runtime.paths import find_upward
+from worktree.programs import output
+from worktree.system import Status, System, Tree
+
+
+class Mercurial(System):
+    name = "Mercurial"
+
+    def find_root(self, cwd: str) -> str | None:
+        marker = find_upward(cwd, (".hg",))
+        return marker and os.path.dirname(marker)
+
+    def size(self, tree: Tree) -> int | None:
+        names = _hg(tree.source, "files", "-0", *_narrowed(tree), accept=(0, 1)).split("\0")[:-1]
+        files = (os.path.join(tree.source, name) for name in names)
+        return sum(os.lstat(file).st_size for file in files if os.path.lexists(file))
+
+    def create(self, tree: Tree) -> None:
+        # By node: updating to a bookmark would activate it, and commits would move it.
+        base = tree.data["base"] = _hg(tree.data["started_in"], "log", "-r", ".", "-T", "{node}")
+        share = ["--config", "extensions.share=", "share", "-U", "-B"]
+        _hg(tree.source, *share, "--", tree.source, tree.path)
+        with open(os.path.join(tree.path, ".hg", "hgrc"), "ab") as file:
+            # The source's own settings: its user name, hooks and extensions.
+            settings = os.path.join(tree.source, ".hg", "hgrc")
+            file.write(b"\n%include " + os.fsencode(settings) + b"\n[extensions]\nshare =\n")
+            file.write(b"sparse =\n" if tree.paths else b"")
+        if tree.paths:
+            rules = [f"--include=path:{folder}" for folder in (*tree.paths, ".claude")]
+            _hg(tree.path, "debugsparse", *rules)
+        _hg(tree.path, "update", "-r", base)
+
+    def status(self, tree: Tree) -> Status:
+        store = os.path.join(tree.path, ".hg")
+        if not os.path.isfile(os.path.join(store, "sharedpath")):
+            raise PackError(f"{tree.path} no longer shares the source's history.")
+        status = Status([], [], [], [])
+        lists = {"?": status.unknown, "I": status.ignored}
+        for row in _hg(tree.path, "status", "-mardui", "--subrepos", "-0").split("\0")[:-1]:
+            lists.get(row[0], status.changed).append(row[2:].replace(os.sep, "/"))
+        own = f"only(., {tree.data['base']}) and not public()"
+        if commits := _hg(tree.path, "log", "-r", own, "-T", "{node|short}\n").split():
+            status.other.append(f"unpushed commits up to {commits[-1]}, also in {tree.source}")
+        shelves = os.path.join(store, "shelved")
+        if os.path.isdir(shelves) and os.listdir(shelves):
+            status.other.append("shelved changes")
+        if os.path.isdir(os.path.join(store, "patches")):
+            status.other.append("a patch queue")
+        if os.path.exists(os.path.join(tree.path, ".hgsub")):
+            status.other.append("subrepositories, which keep their own commits")
+        if tree.paths:
+            status.unknown += _outside(tree)
+        return status
+
+
+def _narrowed(tree: Tree) -> list[str]:
+    return [f"path:{folder}" for folder in tree.paths]
+
+
+def _outside(tree: Tree) -> list[str]:
+    """What lies beside the chosen folders, which `hg status` hides in a sparse tree."""
+    found, pending = [], [""]
+    while pending:
+        above = pending.pop()
+        for entry in os.listdir(os.path.join(tree.path, above)):
+            name = above + entry
+            if name in (*tree.paths, ".claude") or name.startswith(".hg"):
+                continue
+            if any(folder.startswith(f"{name}/") for folder in tree.paths):
+                pending.append(f"{name}/")
+            else:
+                found.append(name)
+    return found
+
+
+def _hg(cwd: str, *args: str, accept: tuple[int, ...] = (0,)) -> str:
+    env = {**os.environ, "HGPLAIN": "1"}
+    env.pop("HGPLAINEXCEPT", None)
+    return output(["hg", "--noninteractive", *args], cwd, env, accept=accept)
+
+
+SYSTEM = Mercurial()
