@@ -1,0 +1,203 @@
+"""Make a working copy from another's database and pristine store, without the server."""
+
+from __future__ import annotations
+
+import os
+import sys
+from threading import Thread
+
+from worktree.systems import subversion_database as database
+from worktree.systems.subversion_client import svn, svn_each
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Sequence
+    from sqlite3 import Connection
+    from typing import Any
+
+_BINARY = getattr(os, "O_BINARY", 0)
+_CREATE = os.O_WRONLY | os.O_CREAT | os.O_EXCL | _BINARY
+_CHUNK = 1 << 20
+_LARGEST_COMPARED = 16 << 20
+_MOST_NAMED = 500  # Past this, one walk of the tree costs svn less than a lock for each name.
+_AS_STORED = (None, b"LF", b"native") if os.linesep == "\n" else (None, b"LF")
+_FILES = """
+    SELECT local_relpath, substr(checksum, 7), size, properties, translated_size, last_mod_time
+    FROM nodes LEFT JOIN pristine USING (checksum)
+    WHERE presence = 'normal' AND kind != 'dir' ORDER BY nodes.rowid
+"""
+
+
+def copy_working_copy(source: str, root: str, paths: list[str]) -> None:
+    os.makedirs(f"{root}/.svn/tmp")
+    for marker in ("format", "entries"):  # They tell clients before 1.7 to keep out.
+        with open(f"{root}/.svn/{marker}", "wb") as file:
+            file.write(b"12\n")
+    db = database.snapshot(source, root)
+    try:
+        changed = database.revert(db)
+        if paths:
+            database.narrow(db, paths)
+        db.execute("DELETE FROM pristine WHERE refcount = 0")
+        db.commit()
+        externals = database.external_folders(db)
+        left = _Writer(source, root, changed).write_all(db)
+    finally:
+        db.close()
+    if len(left) > _MOST_NAMED:
+        svn(root, "revert", "--quiet", "--recursive", ".")
+    else:
+        svn_each(root, left, "revert", "--quiet")
+    for name in externals:
+        if os.path.isfile(database.location(f"{source}/{name}")):
+            folder = os.path.normpath(f"{root}/{name}")
+            if os.path.realpath(folder) != folder:
+                raise database.UnsafeError(f"the external '{name}' is behind a link")
+            copy_working_copy(f"{source}/{name}", folder, database.Cone(paths).within(name))
+
+
+class _Style:
+    """What a file's properties mean for its working text."""
+
+    def __init__(self, skel: bytes | None) -> None:
+        found = database.properties(skel)
+        self.special = b"svn:special" in found
+        self.translated = b"svn:keywords" in found or found.get(b"svn:eol-style") not in _AS_STORED
+        self.mode = 0o777 if b"svn:executable" in found else 0o666
+        if b"svn:needs-lock" in found:
+            self.mode &= 0o555
+
+
+class _Writer:
+    """Files come from the pristine store, so no edit in the source can slip in, however hidden."""
+
+    def __init__(self, source: str, root: str, changed: set[str]) -> None:
+        self._source = source
+        self._root = root
+        self._changed = changed
+        self._styles: dict[bytes | None, _Style] = {}
+        self._left: list[str] = []
+        self._in_kernel = hasattr(os, "copy_file_range")
+
+    def write_all(self, db: Connection) -> list[str]:
+        """Returns the files that are left for svn to write."""
+        folders = "SELECT local_relpath FROM nodes WHERE presence = 'normal' AND kind = 'dir'"
+        for (name,) in db.execute(f"{folders} AND local_relpath != '' ORDER BY 1"):
+            os.mkdir(f"{self._root}/{database.checked(name)}")
+        digests = [
+            row[0] for row in db.execute("SELECT substr(checksum, 7) FROM pristine ORDER BY 1")
+        ]
+        if not "".join(["0", *digests]).isalnum():
+            raise database.UnsafeError("its pristine store is damaged")
+        os.mkdir(f"{self._root}/.svn/pristine")
+        for start in {digest[:2] for digest in digests}:
+            os.mkdir(f"{self._root}/.svn/pristine/{start}")
+        _in_parallel([(self._share, digests), (self._write, db.execute(_FILES).fetchall())])
+        return self._left
+
+    def _share(self, digest: str) -> None:
+        """svn never changes a pristine text, so two working copies can hold the same one."""
+        old, new = _pristine(self._source, digest), _pristine(self._root, digest)
+        try:
+            os.link(old, new)
+        except OSError:  # Another device or owner, or a file system without links.
+            self._copy(old, new, os.stat(old).st_size, 0o444, None)
+
+    def _write(
+        self, row: tuple[str, str, int | None, bytes | None, int | None, int | None]
+    ) -> None:
+        name, digest, size, skel, recorded_size, recorded_time = row
+        path = f"{self._root}/{database.checked(name)}"
+        if size is None:
+            raise database.UnsafeError(f"it has no pristine text of '{name}'")
+        style = self._styles.get(skel) or self._styles.setdefault(skel, _Style(skel))
+        pristine = _pristine(self._source, digest)
+        # With the time on record, svn knows the file for unchanged without reading it.
+        time = recorded_time * 1000 if recorded_time else None
+        if not (style.special or style.translated):
+            self._copy(pristine, path, size, style.mode, time)
+        elif not style.special and time and self._is_intact(name, pristine, recorded_size, time):
+            self._copy(f"{self._source}/{name}", path, recorded_size or 0, style.mode, time)
+        else:
+            self._left.append(name)
+
+    def _is_intact(self, name: str, pristine: str, size: int | None, time: int) -> bool:
+        """Whether the source's file is the pristine text, with keywords and line ends applied."""
+        path = f"{self._source}/{name}"
+        try:
+            info = os.lstat(path)
+            if (info.st_size, info.st_mtime_ns // 1000 * 1000) != (size, time):
+                return False
+            if name in self._changed or info.st_size > _LARGEST_COMPARED:
+                return False
+            return _untranslated(path) == _untranslated(pristine)
+        except OSError:
+            return False
+
+    def _copy(self, old: str, new: str, size: int, mode: int, time: int | None) -> None:
+        reader = os.open(old, os.O_RDONLY | _BINARY)
+        try:
+            writer = os.open(new, _CREATE, mode)
+            try:
+                while size > 0 and (count := self._transfer(reader, writer, size + 1)):
+                    size -= count
+            finally:
+                os.close(writer)
+        finally:
+            os.close(reader)
+        if size:
+            raise database.UnsafeError(f"{old} is not of the size on record")
+        if time:
+            os.utime(new, ns=(time, time))
+
+    def _transfer(self, reader: int, writer: int, most: int) -> int:
+        if sys.platform == "linux" and self._in_kernel:
+            try:
+                return os.copy_file_range(reader, writer, most)  # A reflink on Btrfs and XFS.
+            except OSError:
+                self._in_kernel = False
+        data = memoryview(os.read(reader, min(most, _CHUNK)))
+        written = 0
+        while written < len(data):
+            written += os.write(writer, data[written:])
+        return written
+
+
+def _pristine(root: str, digest: str) -> str:
+    return f"{root}/.svn/pristine/{digest[:2]}/{digest}.svn-base"
+
+
+def _untranslated(path: str) -> bytes:
+    import re
+
+    with open(path, "rb", 0) as file:
+        text = file.read().replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    keyword = rb"\$(Id|Header|(?:Head)?URL|(?:LastChanged)?(?:Date|Rev|Revision|By)|Author)"
+    return re.sub(keyword + rb"::? [^$\n]{0,255}\$", rb"$\1$", text)
+
+
+def _in_parallel(jobs: list[tuple[Callable[[Any], None], Sequence[Any]]]) -> None:
+    """Each thread takes one stretch of each list: neighbours share a folder, and so its lock."""
+    count = min(os.cpu_count() or 1, 4)
+    errors: list[BaseException] = []
+
+    def work(number: int) -> None:
+        try:
+            for action, items in jobs:
+                for item in items[
+                    len(items) * number // count : len(items) * (number + 1) // count
+                ]:
+                    if errors:
+                        return
+                    action(item)
+        except BaseException as error:
+            errors.append(error)
+
+    threads = [Thread(target=work, args=[number], daemon=True) for number in range(1, count)]
+    for thread in threads:
+        thread.start()
+    work(0)
+    for thread in threads:
+        thread.join()
+    if errors:
+        raise errors[0]
