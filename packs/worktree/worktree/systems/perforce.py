@@ -1,0 +1,68 @@
+"""Perforce: each tree is a client workspace cloned from the user's.
+
+The other modules load on demand, because every project is asked whether it is in Perforce.
+"""
+
+from __future__ import annotations
+
+import os
+
+from hookpack.runtime import paths
+from worktree.system import Status, System, Tree
+
+
+class Perforce(System):
+    name = "perforce"
+
+    def find_root(self, cwd: str) -> str | None:
+        import shutil
+
+        if not shutil.which("p4"):
+            return None
+        from worktree.systems.perforce_command import P4
+
+        cwd = os.path.realpath(cwd)
+        p4 = P4(cwd)
+        config = paths.find_upward(cwd, (p4.setting("P4CONFIG") or ".p4config",))
+        # Settings for the whole machine say nothing of a nearer working copy of another system.
+        if paths.find_upward(cwd, paths.VCS_MARKERS, config and os.path.dirname(config)):
+            return None
+        if not (p4.setting("P4CLIENT") or p4.setting("P4PORT")):
+            if config:
+                from worktree.systems.perforce_config import config_name
+
+                config_name(p4)  # Says what to do about a config file that p4 does not read.
+            return None
+        for root in p4.run("info").values("clientRoot"):
+            if os.path.isabs(root) and paths.relative(cwd, os.path.realpath(root)) is not None:
+                return os.path.realpath(root)
+        return None
+
+    def size(self, tree: Tree) -> int | None:
+        from worktree.systems import perforce_client
+
+        return perforce_client.size(tree)
+
+    def create(self, tree: Tree) -> None:
+        from worktree.systems import perforce_client
+
+        perforce_client.create(tree)
+
+    def status(self, tree: Tree) -> Status:
+        from worktree.systems import perforce_work
+
+        return perforce_work.status(tree)
+
+    def keep(self, tree: Tree, status: Status) -> str:
+        from worktree.systems import perforce_work
+
+        return perforce_work.shelve(tree, status)
+
+    def release(self, tree: Tree) -> None:
+        from worktree.systems import perforce_client, perforce_config
+
+        if "client" in tree.data:
+            perforce_client.delete(perforce_config.connect(tree))
+
+
+SYSTEM = Perforce()

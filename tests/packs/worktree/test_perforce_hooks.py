@@ -1,0 +1,98 @@
+"""Perforce trees through the installed hooks and commands."""
+
+from pathlib import Path
+
+import pytest
+
+from tests.support.fake_p4.workspace import Workspace
+
+ARGS = ["--worktree", "task", "--allowedTools", "Bash"]
+
+
+@pytest.fixture
+def depot(box):
+    depot = Workspace(box)
+    depot.submit({"src/a.c": "one\n", "doc/b.txt": "two\n", ".p4ignore": "*.o\n"})
+    box.install("worktree")
+    depot.take_log()
+    return depot
+
+
+def try_create(box, name="task", env=None):
+    [run] = box.fire("WorktreeCreate", name=name, env=env).runs
+    return run
+
+
+def create(box, name="task"):
+    run = try_create(box, name)
+    assert run.returncode == 0, run.stderr
+    return Path(run.stdout.strip())
+
+
+def remove(box, tree, env=None):
+    box.fire("WorktreeRemove", worktree_path=tree, env=env)
+
+
+def test_a_clean_tree_goes_with_its_client(box, depot):
+    tree = create(box)
+    assert create(box) == tree
+    assert (tree / ".claude/settings.json").exists()
+    (tree / "src/a.o").write_text("build output")
+    remove(box, tree)
+    assert not tree.exists()
+    assert (depot.clients(), depot.shelves()) == ([], [])
+
+
+def test_work_is_shelved_announced_and_restored(box, depot):
+    box.write(".env", "TOKEN=1\n")
+    box.write(".worktreeinclude", ".env\n")
+    tree = create(box)
+    (tree / "src/a.c").write_text("work\n")
+    remove(box, tree)
+    assert not tree.exists()
+    assert depot.shelved_files() == {"//depot/src/a.c"}
+    notice = box.fire("SessionStart")
+    assert f"unshelve -s {depot.shelves()[0]}" in notice.message + notice.context
+    box.hookpack("run", "worktree", "restore", "task")
+    assert (tree / "src/a.c").read_text() == "work\n"
+    depot.p4("reconcile", "-e", "//depot/...", cwd=tree)
+    assert [record["depotFile"] for record in depot.p4("opened", cwd=tree)] == ["//depot/src/a.c"]
+
+
+def test_an_expired_ticket_at_each_step_of_create_leaves_nothing(box, depot):
+    tree = create(box)
+    steps = len(depot.take_log())
+    remove(box, tree)
+    for step in range(1, steps + 1):
+        depot.take_log()
+        run = try_create(box, env={"P4TEST_EXPIRE_AT": step})
+        assert (run.returncode != 0, run.stdout) == (True, ""), step
+        assert "p4 login" in run.stderr
+        assert not tree.exists()
+        if depot.clients():
+            box.hookpack("run", "worktree", "prune")
+        assert depot.clients() == [], step
+
+
+def test_an_expired_ticket_at_each_step_of_remove_keeps_the_tree(box, depot):
+    def edit_and_remove(name, env=None):
+        tree = create(box, name)
+        (tree / "src/a.c").write_text("work\n")
+        depot.take_log()
+        remove(box, tree, env)
+        return tree
+
+    edit_and_remove("first")
+    steps = len(depot.take_log())
+    assert depot.shelves()
+    for step in range(1, steps + 1):
+        tree = edit_and_remove(f"step{step}", {"P4TEST_EXPIRE_AT": step})
+        assert (tree / "src/a.c").read_text() == "work\n", step
+
+
+def test_the_real_client_edits_in_the_tree(box, depot):
+    box.session([[("Bash", {"command": "echo work > src/a.c"})], "done"], args=ARGS)
+    [client] = depot.clients()
+    root = Path(depot.p4("client", "-o", client)[0]["Root"])
+    assert (root / "src/a.c").read_text() == "work\n"
+    assert (box.project / "src/a.c").read_text() == "one\n"
