@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from hookpack.errors import HookpackError
+from hookpack.install.conflicts import refuse_second_creator
 from hookpack.install.housekeeping import support_files
 from hookpack.install.resolve import Candidate, refuse_newer
 from hookpack.install.writes import Write
@@ -73,6 +74,7 @@ def plan_install(scope: Scope, candidates: list[Candidate], assignments: list[As
     before = read_stored(scope.settings_file)
     present = present_entries(before, label)
     packs = [_plan_pack(scope, candidate, old, present) for candidate in candidates]
+    refuse_second_creator(scope, {pack.candidate.name: pack.locked.entries for pack in packs})
     locked = old.packs | {pack.candidate.name: pack.locked for pack in packs}
 
     after: bytes | None = before

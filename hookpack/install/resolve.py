@@ -1,6 +1,7 @@
 """From what the user asked for to verified bundles. Nothing here writes or runs anything."""
 
 import glob
+import os
 import re
 from pathlib import Path
 from typing import NamedTuple
@@ -14,6 +15,7 @@ from hookpack.project.lock import BUILTIN_SOURCE, Lock, LockedPack
 from hookpack.project.scopes import Scope
 from hookpack.project.signers import is_builtin
 from hookpack.project.verification import DamagedCopy, from_newer_release, installed_bundle
+from hookpack.runtime.paths import VCS_MARKERS, ancestors, find_upward
 
 
 class Candidate(NamedTuple):
@@ -69,8 +71,20 @@ def refuse_newer(name: str, locked: LockedPack) -> None:
 
 
 def _first_match(project: Path, patterns: list[str]) -> str | None:
-    matches = (name for pattern in patterns for name in glob.iglob(pattern, root_dir=project))
-    return next(matches, None)
+    for pattern in patterns:
+        below = pattern.removeprefix(".../")
+        folders = [project] if below == pattern else _up_to_checkout(project)
+        if below == "$P4CONFIG":
+            below = glob.escape(os.environ.get("P4CONFIG", ""))
+        for folder in folders:
+            for name in glob.iglob(below, root_dir=folder):
+                return name
+    return None
+
+
+def _up_to_checkout(project: Path) -> list[Path]:
+    marker = find_upward(str(project), VCS_MARKERS)
+    return [Path(each) for each in ancestors(str(project), marker and os.path.dirname(marker))]
 
 
 def _restored(scope: Scope, name: str, locked: LockedPack) -> Candidate:

@@ -5,12 +5,14 @@ from __future__ import annotations
 import os
 
 from hookpack.runtime.errors import PackError
-from hookpack.runtime.state import state_path
+from hookpack.runtime.state import state_dir, state_path
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hookpack.runtime.event import Event
     from hookpack.runtime.reply import Reply
+
+KNOWN_CLIENT = (2, 1, 358)  # As `oldest_client` in pack.toml.
 
 
 def on_create(event: Event) -> Reply:
@@ -34,12 +36,30 @@ def on_session_start(event: Event) -> Reply | None:
     try:
         flags = os.listdir(state_path("worktrees", "pending"))
     except FileNotFoundError:
-        return None
-    if not flags:
-        return None
-    from worktree.pending import attend
+        flags = []
+    if flags:
+        from worktree.pending import attend
 
-    return attend(event, flags)
+        if reply := attend(event, flags):
+            return reply
+    return _mention_old_client()
+
+
+def _mention_old_client() -> Reply | None:
+    """Once for each version. Some refuse `--worktree` outside git before any hook can say why."""
+    parts = os.getenv("AI_AGENT", "").removeprefix("claude-code_").partition("_")[0].split("-")
+    if len(parts) != 3 or not all(part.isdecimal() for part in parts):
+        return None
+    version = ".".join(parts)
+    if tuple(map(int, parts)) >= KNOWN_CLIENT or os.path.exists(state_path("worktrees", version)):
+        return None
+    from hookpack.runtime.reply import Reply
+
+    open(os.path.join(state_dir("worktrees"), version), "w").close()
+    return Reply(
+        message=f"worktree: known to work with Claude Code {'.'.join(map(str, KNOWN_CLIENT))} and "
+        f"later, and this is {version}. If --worktree is refused, run `claude update`."
+    )
 
 
 HOOKS = {"WorktreeCreate": on_create, "WorktreeRemove": on_remove, "SessionStart": on_session_start}

@@ -18,13 +18,13 @@ _BUILD_FOLDERS = frozenset(
     """__pycache__ .build .cache .dart_tool .eggs .gradle .hypothesis .mypy_cache .next .nox .nuxt
     .parcel-cache .pytest_cache .ruff_cache .svelte-kit .tox .turbo .venv .vs _build bin binaries
     bower_components build cmakefiles coverage debug deriveddata deriveddatacache dist htmlcov
-    intermediate node_modules obj out pods release target venv""".split()  # noqa: SIM905
+    intermediate node_modules obj out pods release target venv""".split()
 )
 _BUILD_FOLDER_PREFIXES = ("bazel-", "build-", "cmake-build-")
 _BUILD_SUFFIXES = tuple(
     """.a .class .coverage .d .dll .ds_store .dylib .egg-info .eslintcache .exe .gcda .gcno .ilk
     .jar .la .lib .lo .log .o .obj .pch .pdb .pyc .pyd .pyo .so .tsbuildinfo .war
-    thumbs.db""".split()  # noqa: SIM905
+    thumbs.db""".split()
 )
 _SHOWN = 5
 
@@ -35,7 +35,8 @@ def describe(record: Record, status: Status) -> str:
     now = {name: fingerprint(os.path.join(top, name)) for name in placed}
     files = {name for name in placed if now[name] not in ("", placed[name])}
     files.update(name for name in status.changed if name not in placed or not now[name])
-    for names, are_ignored in ((status.unknown, False), (status.ignored, True)):
+    ignored = _fold_output(top, [name.rstrip("/") for name in status.ignored])
+    for names, are_ignored in ((status.unknown, False), (ignored, True)):
         for name in names:
             found = _files(top, name.rstrip("/"), are_ignored)
             files.update(each for each in found if each not in placed)
@@ -60,7 +61,7 @@ def _files(top: str, start: str, is_ignored: bool) -> Iterator[str]:
                 pending += [f"{name}/{each}" for each in os.listdir(path) if _is_precious(each)]
         elif is_dir:
             pending += [f"{name}/{each}" for each in os.listdir(path)]
-        elif not (is_ignored and _is_in_output(start) and not _is_precious(base)):
+        else:
             yield name
 
 
@@ -71,9 +72,25 @@ def _is_output(base: str, is_dir: bool) -> bool:
     return base.endswith(_BUILD_SUFFIXES) and not _is_precious(base)
 
 
-def _is_in_output(name: str) -> bool:
-    """Mercurial and Perforce list an ignored folder's files one by one."""
-    return any(_is_output(part, True) for part in name.lower().split("/")[:-1])
+def _fold_output(top: str, ignored: list[str]) -> set[str]:
+    """Mercurial and Perforce list an ignored folder's files one by one: name the folder instead.
+
+    A `bin` or `build` that also holds versioned files is source, whatever it is called.
+    """
+    listed, folded = set(ignored), set()
+    is_all_ignored: dict[str, bool] = {}
+    for name in ignored:
+        parts = name.split("/")
+        depths = (n for n in range(1, len(parts)) if _is_output(parts[n - 1].lower(), True))
+        for folder in ("/".join(parts[:depth]) for depth in depths):
+            if folder not in is_all_ignored:
+                is_all_ignored[folder] = listed.issuperset(_files(top, folder, False))
+            if is_all_ignored[folder]:
+                folded.add(folder)
+                break
+        else:
+            folded.add(name)
+    return folded
 
 
 def _is_precious(base: str) -> bool:

@@ -1,0 +1,49 @@
+"""Hooks that cannot stand beside each other."""
+
+from pathlib import Path
+
+from hookpack.errors import HookpackError
+from hookpack.project.handlers import owner
+from hookpack.project.scopes import Scope, all_scopes
+from hookpack.project.stored import read_stored
+from hookpack.runtime.text import printable, shorten
+from hookpack.settings.document import parse_settings
+from hookpack.settings.entries import Entry, entries_of
+
+_EVENT = "WorktreeCreate"
+
+
+def refuse_second_creator(scope: Scope, adding: dict[str, list[Entry]]) -> None:
+    """The client runs every WorktreeCreate hook and uses one path, so the other tree is lost.
+
+    `adding` has the entries of each pack that is being installed.
+    """
+    names = [name for name, entries in adding.items() if any(e.event == _EVENT for e in entries)]
+    if not names:
+        return
+    advice = "The client would run both and make two trees."
+    if len(names) > 1:
+        raise HookpackError(
+            f"{names[0]} and {names[1]} both have a {_EVENT} hook. {advice} Install one of them."
+        )
+    for other in all_scopes(scope.project):
+        for entry in _creators(other.settings_file):
+            pack = owner(entry)
+            if pack == names[0]:
+                continue  # An upgrade, or a second scope, where only the narrower copy acts.
+            handler = entry.handler
+            action = str(handler.get("command") or handler.get("url") or handler.get("type"))
+            first = f"the pack {pack}" if pack else f"`{printable(shorten(action, 200))}`"
+            fix = f"Run `{other.command(f'uninstall {pack}')}`" if pack else "Remove that one"
+            raise HookpackError(
+                f"{names[0]} has a {_EVENT} hook, and {other.label(other.settings_file)} already "
+                f"has one: {first}. {advice} {fix} first."
+            )
+
+
+def _creators(settings_file: Path) -> list[Entry]:
+    try:
+        document = parse_settings(read_stored(settings_file) or b"{}", str(settings_file))
+    except HookpackError:
+        return []  # The client drops such a file whole.
+    return [entry for entry in entries_of(document) if entry.event == _EVENT]

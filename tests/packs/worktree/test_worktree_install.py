@@ -1,0 +1,49 @@
+import json
+
+import pytest
+
+THEIRS = {"hooks": {"WorktreeCreate": [{"hooks": [{"type": "command", "command": "./mine.sh"}]}]}}
+
+
+@pytest.mark.parametrize(
+    "file",
+    [".claude/settings.json", ".claude/settings.local.json", "../home/.claude/settings.json"],
+)
+def test_a_second_create_hook_is_refused_and_the_first_named(box, file):
+    box.write(file, json.dumps(THEIRS))
+    done = box.hookpack("install", "worktree", "--yes", check=False)
+    assert done.returncode == 1
+    assert "./mine.sh" in done.stderr
+    assert not (box.project / ".claude/hookpack/worktree").exists()
+
+
+def test_in_two_scopes_one_tree_is_made(box):
+    box.git_init()
+    for scope in ("user", "project", "project"):
+        box.install("worktree", scope=scope)
+    assert box.fire("WorktreeCreate", name="x").stdout == f"{box.root}/project.worktrees/x\n"
+
+
+@pytest.mark.parametrize(
+    ("files", "is_offered"),
+    [
+        ([".svn/wc.db"], True),
+        (["../.svn/wc.db"], True),
+        ([".hg/requires", "../.git/HEAD"], True),
+        ([".p4config"], True),
+        (["../p4.ini"], True),
+        ([".git/HEAD", ".p4config"], False),
+        ([".git/HEAD", "../.svn/wc.db"], False),
+        ([], False),
+    ],
+)
+def test_it_is_offered_outside_git(box, files, is_offered):
+    for file in files:
+        box.write(file, "")
+    done = box.hookpack("install", "--dry-run", env={"P4CONFIG": "p4.ini"})
+    assert ("worktree" in done.stdout.splitlines()[0]) == is_offered
+
+
+@pytest.mark.parametrize("word", ["svn", "perforce"])
+def test_search_finds_it(box, word):
+    assert "worktree" in box.hookpack("search", word).stdout
