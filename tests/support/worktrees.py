@@ -1,5 +1,6 @@
 """Working copies of git and Mercurial, and the worktree pack's events."""
 
+import time
 from pathlib import Path
 
 from tests.support.tools import need
@@ -47,3 +48,11 @@ def notice(box):
 
 def command(box, *words, **how):
     return box.hookpack("run", "worktree", *words, **how)
+
+
+def vanishes(tree):
+    """Wait for the clearing that runs in the background."""
+    deadline = time.monotonic() + 20
+    while tree.exists() and time.monotonic() < deadline:
+        time.sleep(0.05)
+    return not tree.exists()

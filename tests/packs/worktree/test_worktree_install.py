@@ -2,6 +2,8 @@ import json
 
 import pytest
 
+from hookpack.index.builtin import builtin_metadata
+
 THEIRS = {"hooks": {"WorktreeCreate": [{"hooks": [{"type": "command", "command": "./mine.sh"}]}]}}
 
 
@@ -44,6 +46,5 @@ def test_it_is_offered_outside_git(box, files, is_offered):
     assert ("worktree" in done.stdout.splitlines()[0]) == is_offered
 
 
-@pytest.mark.parametrize("word", ["svn", "perforce"])
-def test_search_finds_it(box, word):
-    assert "worktree" in box.hookpack("search", word).stdout
+def test_its_keywords_name_the_systems():
+    assert {"svn", "perforce", "hg"} <= set(builtin_metadata("worktree").keywords)

@@ -1,12 +1,11 @@
 import json
 import os
 import shutil
-import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.support.worktrees import command, commit, create, notice, remove, working_copy
+from tests.support.worktrees import command, commit, create, notice, remove, vanishes, working_copy
 
 ENDED = {"CLAUDE_PID": 2**22 + 1}  # Above the highest process number.
 
@@ -167,11 +166,8 @@ def test_only_clean_trees_of_ended_subagents_are_cleared(box):
     dirty, clean = (create(box, f"agent-a{n}", env=ENDED) for n in (2, 3))
     box.write(dirty / "new", "work")
     box.fire("SessionStart", source="startup", session_id="later")
-    for _ in range(600):
-        if not clean.exists():
-            break
-        time.sleep(0.05)
-    assert [tree.exists() for tree in (live, named, dirty, clean)] == [True, True, True, False]
+    assert vanishes(clean)
+    assert all(tree.exists() for tree in (live, named, dirty))
     assert f"kept at {dirty}" in notice(box)
     assert "agent-a1  in use" in command(box, "prune").stdout
 
