@@ -11,7 +11,7 @@ from benchmarks.cases import Case, NewBox, find, installed_hook
 from tests.support.sandbox import Sandbox
 from tests.support.subversion import Server
 
-ROUNDS = 5
+ROUNDS = 3
 FILES = 20_000
 
 
@@ -37,7 +37,8 @@ def cases(new_box: NewBox) -> Iterator[Case]:
         os.sync()
 
     def is_clean(case: Case, root: Path) -> bool:
-        case.label = f"{case.label.partition(' (')[0]} (adds {_megabytes(root):.0f} MB)"
+        if "adds" not in case.label:
+            case.label += f" (adds {_megabytes(root):.0f} MB)"
         whole = all((root / name).is_file() for name in names)
         return whole and not server.svn("status", "--quiet", cwd=root)
 

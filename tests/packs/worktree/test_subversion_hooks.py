@@ -71,3 +71,18 @@ def test_the_client_works_in_the_tree_and_is_guarded_there(box, server):
     root = Path(session.tool_results[0].text.strip())
     assert server.svn("status", "--quiet", cwd=root).split() == ["M", "src/a.txt"]
     assert server.svn("status", "--quiet") == ""
+
+
+def test_a_tree_made_inside_another_has_its_commits_and_outlives_it(box, server):
+    box.install("worktree")
+    store = {path: path.stat().st_mode for path in box.project.glob(".svn/pristine/*/*")}
+    first = create(box)
+    box.write(first / "src/a.txt", "two\n")
+    server.commit(cwd=first)
+    second = Path(box.fire("WorktreeCreate", cwd=first, name="second").stdout.strip())
+    box.fire("WorktreeRemove", worktree_path=first)
+    assert not first.exists()
+    (second / "src/a.txt").unlink()
+    server.svn("revert", "src/a.txt", cwd=second)
+    assert (second / "src/a.txt").read_text() == "two\n"
+    assert {path: path.stat().st_mode for path in store} == store

@@ -5,9 +5,8 @@ from __future__ import annotations
 import os
 import sys
 
-from worktree.system import System
-
 from hookpack.runtime.errors import PackError
+from worktree.system import System
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -28,7 +27,7 @@ class Subversion(System):
         return root
 
     def size(self, tree: Tree) -> int | None:
-        return _size(tree.source, tree.paths)
+        return _size(_origin(tree), tree.paths)
 
     def create(self, tree: Tree) -> None:
         import sqlite3
@@ -39,9 +38,9 @@ class Subversion(System):
         # Versioned settings stay versioned, whatever else is left out.
         paths = [*tree.paths, ".claude"] if tree.paths else []
         try:
-            copy_working_copy(tree.source, tree.path, paths)
+            copy_working_copy(_origin(tree), tree.path, paths)
         except (UnsafeError, sqlite3.Error, OSError) as reason:
-            _check_out_instead(tree, paths, f"cannot copy {tree.source}: {reason}")
+            _check_out_instead(tree, paths, f"cannot copy {_origin(tree)}: {reason}")
         for path in tree.paths:
             if not os.path.isdir(os.path.join(tree.path, path)):
                 raise PackError(
@@ -55,6 +54,11 @@ class Subversion(System):
         return read_status(tree.path, tree.data.get("detached", []))
 
 
+def _origin(tree: Tree) -> str:
+    """A tree made from inside another starts at that one's revisions."""
+    return str(tree.data.get("started_in", tree.source))
+
+
 def _check_out_instead(tree: Tree, paths: list[str], why: str) -> None:
     import shutil
     import sqlite3
@@ -65,7 +69,7 @@ def _check_out_instead(tree: Tree, paths: list[str], why: str) -> None:
     try:
         if os.path.lexists(tree.path):
             shutil.rmtree(tree.path)
-        tree.data["detached"] = check_out(tree.source, tree.path, paths)
+        tree.data["detached"] = check_out(_origin(tree), tree.path, paths)
         tree.save()
     except (PackError, sqlite3.Error, OSError) as error:
         raise PackError(

@@ -5,10 +5,7 @@ from __future__ import annotations
 import os
 import sys
 
-from hookpack.runtime import process
-from hookpack.runtime.errors import PackError
-
-_TIMEOUT = 3000
+from worktree.programs import output
 
 
 def svn(folder: str, *args: str) -> bytes:
@@ -16,16 +13,7 @@ def svn(folder: str, *args: str) -> bytes:
     if sys.getfilesystemencoding() == "utf-8":
         # Python reads the C locale as UTF-8; svn reads it as ASCII and refuses other names.
         env["LC_ALL"] = "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8"
-    try:
-        done = process.run(
-            ["svn", "--non-interactive", *args], cwd=folder, timeout=_TIMEOUT, env=env
-        )
-    except OSError as error:
-        raise PackError(f"cannot run svn in {folder}: {error}. Is it on PATH?") from None
-    if not done.ok:
-        reason = "it timed out" if done.timed_out else done.stderr.decode("utf-8", "replace")
-        raise PackError(f"`svn {args[0]}` failed in {folder}: {reason.strip()}")
-    return done.stdout
+    return os.fsencode(output(["svn", "--non-interactive", *args], folder, env))
 
 
 def svn_each(folder: str, names: list[str], *args: str) -> None:

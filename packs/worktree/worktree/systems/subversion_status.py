@@ -5,21 +5,14 @@ from __future__ import annotations
 import os
 from xml.etree import ElementTree
 
+from hookpack.runtime.errors import PackError
 from worktree.system import Status
 from worktree.systems.subversion_client import svn, target
-
-from hookpack.runtime.errors import PackError
 
 
 def read_status(root: str, detached: list[str]) -> Status:
     """`detached` names externals that svn takes for unversioned folders."""
-    command = ["status", "--xml", "--no-ignore", ".", *map(target, detached)]
-    try:
-        report = ElementTree.fromstring(svn(root, *command))
-    except ElementTree.ParseError as error:
-        raise PackError(f"cannot read `svn status` of {root}: {error}") from None
-    if report.find("target") is None or not os.path.isdir(f"{root}/.svn"):
-        raise PackError(f"{root} is no longer a Subversion working copy")
+    report = _report(root, detached)
     status = Status([], [], [], [])
     copies = ["."]
     for entry in report.iter("entry"):
@@ -34,11 +27,7 @@ def read_status(root: str, detached: list[str]) -> Status:
                 status.ignored.append(name)
             elif item == "external":
                 _find_externals(root, name, copies, status.unknown)
-            elif (
-                item != "normal"
-                or state.get("props") not in ("none", "normal")
-                or state.get("tree-conflicted") == "true"
-            ):
+            elif _is_changed(state):
                 status.changed.append(name)
             if state.find("lock") is not None:
                 status.other.append(f"a lock on {name}")
@@ -47,6 +36,25 @@ def read_status(root: str, detached: list[str]) -> Status:
     if any(_has_shelves(f"{root}/{copy}") for copy in copies):
         status.other.append("shelved changes")
     return status
+
+
+def _report(root: str, detached: list[str]) -> ElementTree.Element:
+    command = ["status", "--xml", "--no-ignore", ".", *map(target, detached)]
+    try:
+        report = ElementTree.fromstring(svn(root, *command))
+    except ElementTree.ParseError as error:
+        raise PackError(f"cannot read `svn status` of {root}: {error}") from None
+    if report.find("target") is None or not os.path.isdir(f"{root}/.svn"):
+        raise PackError(f"{root} is no longer a Subversion working copy")
+    return report
+
+
+def _is_changed(state: ElementTree.Element) -> bool:
+    return (
+        state.get("item") != "normal"
+        or state.get("props") not in ("none", "normal")
+        or state.get("tree-conflicted") == "true"
+    )
 
 
 def _find_externals(root: str, name: str, copies: list[str], unknown: list[str]) -> None:
