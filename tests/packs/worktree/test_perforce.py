@@ -116,6 +116,15 @@ def test_a_stream_client_is_cloned_onto_the_stream(box, depot, system, tree, fol
     assert (folder / "main.c").read_text() == "main\n"
 
 
+def test_the_config_file_may_lie_below_the_root(box, depot, system, tree, folder):
+    (box.project / ".p4config").rename(box.project / "src/.p4config")
+    assert system.find_root(str(box.project / "src")) == str(box.project)
+    system.create(tree)
+    for cwd in (folder, folder / "src"):
+        assert depot.p4("info", cwd=cwd)[0]["clientRoot"] == str(folder)
+    assert found(system, tree) == {}
+
+
 def test_paths_narrow_the_tree_and_its_size(system, tree, folder, monkeypatch):
     assert system.size(tree) == 14
     tree.paths = ["src"]

@@ -1,5 +1,6 @@
 """Perforce trees through the installed hooks and commands."""
 
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -88,6 +89,58 @@ def test_an_expired_ticket_at_each_step_of_remove_keeps_the_tree(box, depot):
     for step in range(1, steps + 1):
         tree = edit_and_remove(f"step{step}", {"P4TEST_EXPIRE_AT": step})
         assert (tree / "src/a.c").read_text() == "work\n", step
+
+
+@pytest.mark.parametrize(
+    ("fault", "said"),
+    [
+        ({"P4TEST_SIZE": 10**18}, "cannot fit"),
+        ({"P4TEST_SKIP": "sync"}, "no permission"),
+        ({"P4TEST_SKIP": "-i"}, "no permission"),
+        ({"P4TEST_REFUSE": "sync"}, "p4 sync failed"),
+    ],
+)
+def test_a_create_that_fails_leaves_nothing(box, depot, fault, said):
+    run = try_create(box, env=fault)
+    assert run.returncode
+    assert said in run.stderr
+    assert depot.clients() == []
+    assert list(box.root.glob("*.worktrees/*")) == []
+
+
+def test_prune_clears_a_killed_create(box, depot):
+    assert try_create(box, env={"P4TEST_KILL": "sync"}).returncode
+    assert len(depot.clients()) == 1
+    box.hookpack("run", "worktree", "prune")
+    assert depot.clients() == []
+
+
+def test_parallel_creates_with_any_names_get_a_client_each(box, depot):
+    names = ["123", "a@b#c", "../x...", "-d é"]
+    with ThreadPoolExecutor() as pool:
+        trees = set(pool.map(lambda name: create(box, name), names))
+    assert {Path(depot.p4("info", cwd=tree)[0]["clientRoot"]) for tree in trees} == trees
+    assert len(trees) == len(depot.clients()) == len(names)
+
+
+def test_an_edited_env_file_goes_to_the_trash_and_not_to_the_server(box, depot):
+    box.write(".env", "TOKEN=1\n")
+    box.write(".worktreeinclude", ".env\n")
+    tree = create(box)
+    (tree / ".env").write_text("TOKEN=2\n")
+    remove(box, tree)
+    assert (tree.exists(), depot.shelves()) == (False, [])
+    box.hookpack("run", "worktree", "restore", "task")
+    assert (tree / ".env").read_text() == "TOKEN=2\n"
+
+
+def test_a_narrow_tree_with_committed_configuration_is_clean(box, depot):
+    depot.submit({})
+    box.hookpack("config", "worktree.paths", '["src"]')
+    tree = create(box)
+    assert [(tree / name).exists() for name in ("src", "doc", ".claude")] == [True, False, True]
+    remove(box, tree)
+    assert (tree.exists(), depot.clients()) == (False, [])
 
 
 def test_the_real_client_edits_in_the_tree(box, depot):

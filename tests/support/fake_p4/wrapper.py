@@ -3,10 +3,13 @@
 P4TEST_EXPIRE_AT=N   the Nth command of the log, and each after it, meets an expired ticket
 P4TEST_REFUSE=A,B    a command with one of these words gets a usage error
 P4TEST_SKIP=WORD     that command does nothing, and says so in plain `info` with exit status 0
+P4TEST_KILL=WORD     the hook that ran that command is killed
+P4TEST_SIZE=N        `sizes` reports N bytes
 """
 
 import marshal
 import os
+import signal
 import sys
 
 log, *argv = sys.argv[1:]
@@ -32,5 +35,10 @@ if words[0] != "set":
         answer(1, code=b"error", data=b"Invalid option.\n", severity=3, generic=1)
     if os.getenv("P4TEST_SKIP") in words:
         answer(0, code=b"info", data=b"no permission for this file", level=0)
+    if os.getenv("P4TEST_KILL") == words[0]:
+        os.kill(os.getppid(), signal.SIGKILL)
+        sys.exit(1)
+    if words[0] == "sizes" and (size := os.getenv("P4TEST_SIZE")):
+        answer(0, code=b"stat", fileCount=b"1", fileSize=size.encode())
 argv.remove("--")
 os.execv(argv[0], argv)

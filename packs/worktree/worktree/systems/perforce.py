@@ -14,6 +14,10 @@ from worktree.system import Status, System, Tree
 class Perforce(System):
     name = "perforce"
 
+    def __init__(self) -> None:
+        # A workspace's config file may lie below its root, where p4 would not find it.
+        self._config_folders: dict[str, str] = {}
+
     def find_root(self, cwd: str) -> str | None:
         import shutil
 
@@ -35,17 +39,22 @@ class Perforce(System):
             return None
         for root in p4.run("info").values("clientRoot"):
             if os.path.isabs(root) and paths.relative(cwd, os.path.realpath(root)) is not None:
-                return os.path.realpath(root)
+                root = os.path.realpath(root)
+                below = paths.relative(os.path.dirname(config), root) if config else ""
+                self._config_folders[root] = below or ""
+                return root
         return None
 
     def size(self, tree: Tree) -> int | None:
         from worktree.systems import perforce_client
 
+        self._note_config_folder(tree)
         return perforce_client.size(tree)
 
     def create(self, tree: Tree) -> None:
         from worktree.systems import perforce_client
 
+        self._note_config_folder(tree)
         perforce_client.create(tree)
 
     def status(self, tree: Tree) -> Status:
@@ -56,13 +65,20 @@ class Perforce(System):
     def keep(self, tree: Tree, status: Status) -> str:
         from worktree.systems import perforce_work
 
-        return perforce_work.shelve(tree, status)
+        return perforce_work.shelve(tree)
 
     def release(self, tree: Tree) -> None:
         from worktree.systems import perforce_client, perforce_config
 
         if "client" in tree.data:
             perforce_client.delete(perforce_config.connect(tree))
+
+    def _note_config_folder(self, tree: Tree) -> None:
+        from worktree import records
+
+        parent = records.at(tree.data.get("started_in", tree.source))
+        inherited = parent.data.get("config_folder", "") if parent else ""
+        tree.data["config_folder"] = self._config_folders.get(tree.source, inherited)
 
 
 SYSTEM = Perforce()

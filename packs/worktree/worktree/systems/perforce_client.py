@@ -46,7 +46,7 @@ def create(tree: Tree) -> None:
     tree.data.update(client=name, config=config, user=user, settings=settings)
     tree.save()
     os.makedirs(tree.path)
-    p4 = P4(tree.source, name)
+    p4 = P4(source.folder, name)
     saved = p4.run("client", "-i", form=_cloned(template.records[0], tree))
     if not _exists(p4, name):
         raise refusal("client", saved.notes)
@@ -82,10 +82,11 @@ def changes(p4: P4, status: str) -> list[str]:
 
 def _source(tree: Tree) -> tuple[P4, str]:
     """p4 on the user's own client, and the user's name."""
-    info = P4(tree.source).run("info")
+    folder = perforce_config.source_folder(tree)
+    info = P4(folder).run("info")
     if not info.values("clientRoot"):
         raise PackError(f"p4 finds no client for {tree.source}. Set P4CLIENT, or run `p4 login`.")
-    return P4(tree.source, info.values("clientName")[0]), info.values("userName")[0]
+    return P4(folder, info.values("clientName")[0]), info.values("userName")[0]
 
 
 def _exists(p4: P4, name: str) -> bool:
@@ -131,10 +132,12 @@ def _cloned(template: dict[str, str], tree: Tree) -> dict[str, str]:
 
 def _sync(p4: P4, wanted: list[str]) -> None:
     def attempt(*flags: str) -> None:
-        answer = p4.run("sync", *flags, *wanted, timeout=LONG_SECONDS, records=False)
+        answer = p4.run("sync", *flags, *wanted, timeout=LONG_SECONDS, all_records=False)
         skipped = [note for note in answer.notes if "can't" in note.lower()]
         if answer.warnings or skipped:
             raise refusal("sync", answer.warnings or skipped)
+        if not (answer.records or answer.empty):
+            raise refusal("sync", answer.notes)
 
     threads = _THREADS
     while threads > 1:

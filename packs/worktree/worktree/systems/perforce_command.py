@@ -73,9 +73,12 @@ class P4:
         form: dict[str, str] | None = None,
         timeout: float = QUICK_SECONDS,
         tolerate: str | None = None,
-        records: bool = True,
+        all_records: bool = True,
     ) -> Answer:
-        """Refused on any error that does not contain `tolerate`."""
+        """Refused on any error that does not contain `tolerate`.
+
+        Without `all_records` only the first is kept: a sync may have millions.
+        """
         fields = {os.fsencode(key): os.fsencode(value) for key, value in (form or {}).items()}
         client = ["-c", self.client] if self.client else []
         # p4 reads only version 0 of the format.
@@ -83,7 +86,7 @@ class P4:
         result = self._start(["-ztag", "-G", *client, *words], stdin, timeout)
         if result.timed_out:
             raise PackError(f"p4 {words[0]} took over {timeout:.0f} s. Check the connection.")
-        answer = _parse(result.stdout, words[0], records)
+        answer = _parse(result.stdout, words[0], all_records)
         fatal = [error for error in answer.errors if not tolerate or tolerate not in error]
         if fatal or (result.returncode and (result.stderr or not answer.errors)):
             raise refusal(words[0], fatal or [os.fsdecode(result.stderr)])
@@ -124,13 +127,13 @@ def unescape(path: str) -> str:
     return path
 
 
-def _parse(output: bytes, command: str, keep_records: bool) -> Answer:
+def _parse(output: bytes, command: str, all_records: bool) -> Answer:
     answer = Answer()
     stream = io.BytesIO(output)
     try:
         while stream.tell() < len(output):
             record = marshal.load(stream)
-            if keep_records or record.get(b"code") != b"stat":
+            if all_records or not answer.records or record.get(b"code") != b"stat":
                 answer.add({_text(key): _text(value) for key, value in record.items()})
     except (EOFError, ValueError, TypeError, AttributeError) as error:
         raise PackError(f"The output of p4 {command} is cut short or unreadable.") from error

@@ -26,9 +26,14 @@ def config_name(p4: P4) -> str:
     return name
 
 
+def source_folder(tree: Tree) -> str:
+    """Where p4 finds the user's own settings."""
+    return paths.absolute(tree.data["config_folder"], tree.source)
+
+
 def inherited(tree: Tree, p4: P4, name: str) -> dict[str, str]:
     """The source's settings, as they must read in the tree."""
-    settings = _read_configs(tree.source, name)
+    settings = _read_configs(source_folder(tree), name)
     for variable in ("P4PORT", "P4USER", "P4IGNORE"):
         if value := p4.setting(variable):
             settings[variable] = value
@@ -47,7 +52,7 @@ def inherited(tree: Tree, p4: P4, name: str) -> dict[str, str]:
 def connect(tree: Tree) -> P4:
     """p4 on the tree's client and server, even when the tree or its source is gone."""
     variables = {**tree.data["settings"], "P4CONFIG": tree.data["config"]}
-    if password := _read_configs(tree.source, tree.data["config"]).get("P4PASSWD"):
+    if password := _read_configs(source_folder(tree), tree.data["config"]).get("P4PASSWD"):
         variables["P4PASSWD"] = password
     # Away from the tree, any config file on the way up would beat these variables.
     configured = os.path.isfile(os.path.join(tree.path, tree.data["config"]))
@@ -65,6 +70,9 @@ def write(tree: Tree) -> None:
             continue
         if rules := files.read_start(os.path.join(tree.source, name), _LIMIT):
             added[name] = rules
+    if (below := tree.data["config_folder"]) and _is_plain_folder(os.path.join(tree.path, below)):
+        # The nearest file wins, so a copy of the user's own must not land here.
+        added[f"{below}/{tree.data['config']}"] = os.fsencode(lines)
     added[tree.data["config"]] = os.fsencode(lines)
     for name, content in added.items():
         path = os.path.join(tree.path, name)
@@ -88,6 +96,10 @@ def ignore_names(tree: Tree) -> tuple[str, ...]:
         for name in names.replace(os.pathsep, ";").split(";")
         if name
     )
+
+
+def _is_plain_folder(path: str) -> bool:
+    return os.path.isdir(path) and os.path.realpath(path) == os.path.normpath(path)
 
 
 def _same_drive(path: str, other: str) -> bool:

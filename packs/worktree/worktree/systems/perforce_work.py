@@ -8,6 +8,8 @@ import re
 from hookpack.runtime import paths
 from hookpack.runtime.errors import PackError
 from hookpack.runtime.ignores import Ignores
+from worktree import records
+from worktree.extras import fingerprint
 from worktree.system import Status
 from worktree.systems import perforce_client, perforce_config
 from worktree.systems.perforce_command import LONG_SECONDS, P4, Refused, refusal, unescape
@@ -22,7 +24,7 @@ if TYPE_CHECKING:
 _ADDS = ("add", "move/add")
 # These concern files that have a record too, or that the walk of the tree will find.
 _HARMLESS = ("also opened by", "can't add existing file", "ignored file", "empty, assuming")
-_FILES_PER_COMMAND = 25
+_FILES_PER_COMMAND = 100
 
 
 def status(tree: Tree) -> Status:
@@ -35,7 +37,11 @@ def status(tree: Tree) -> Status:
         found = _reconcile(p4)
         if found.records and not opened:
             p4.run("revert", "-k", f"//{p4.client}/...")
-    changed, unknown = set(opened), set()
+        elif found.records:
+            now = _opened(tree, p4)
+            _close(p4, [now[name]["depotFile"] for name in now.keys() - opened.keys()])
+    changed = set(opened)
+    unknown: set[str] = set()
     for record in found.records:
         (unknown if record.get("action") in _ADDS else changed).add(_relative(tree, record))
     ours = perforce_config.unchanged_additions(tree)
@@ -53,10 +59,10 @@ def status(tree: Tree) -> Status:
     return Status(sorted(changed - ours), sorted(unknown - changed - ours), sorted(ignored), other)
 
 
-def shelve(tree: Tree, work: Status) -> str:
+def shelve(tree: Tree) -> str:
     p4 = perforce_config.connect(tree)
     everything = f"//{p4.client}/..."
-    if opened := _open_work(tree, p4, work):
+    if opened := _open_work(tree, p4):
         change = _change_for_shelf(tree, p4)
         p4.run("reopen", "-c", change, everything)
         shelved = p4.run("shelve", "-f", "-c", change, timeout=LONG_SECONDS)
@@ -71,21 +77,35 @@ def shelve(tree: Tree, work: Status) -> str:
     return f"shelved change {', '.join(shelves)} (`p4 unshelve -s {shelves[0]}`)"
 
 
-def _open_work(tree: Tree, p4: P4, work: Status) -> list[str]:
+def _open_work(tree: Tree, p4: P4) -> list[str]:
     """Open what is unrecorded, and return the depot paths of all that is open."""
     before = _opened(tree, p4)
     _reconcile(p4)
-    wanted = {*work.changed, *work.unknown, *before}
+    record = records.read(tree.slug)
+    placed = record.placed if record else {}
     ours = perforce_config.unchanged_additions(tree)
-    # Files that were only copied in, such as an unchanged .env, stay off the server.
-    copied = [
-        record["depotFile"]
-        for name, record in _opened(tree, p4).items()
-        if name not in wanted and (record.get("action") == "add" or name in ours)
-    ]
-    for start in range(0, len(copied), _FILES_PER_COMMAND):
-        p4.run("revert", "-k", *copied[start : start + _FILES_PER_COMMAND])
+
+    def stays_local(name: str, action: str) -> bool:
+        """Others can read a shelf, so a copied-in `.env` is kept in the trash alone."""
+        if action == "add":
+            return name in placed or name in ours or "__pycache__" in name.split("/")
+        path = os.path.join(tree.path, name)
+        return action == "edit" and (name in ours or placed.get(name) == fingerprint(path))
+
+    _close(
+        p4,
+        [
+            fields["depotFile"]
+            for name, fields in _opened(tree, p4).items()
+            if name not in before and stays_local(name, fields["action"])
+        ],
+    )
     return p4.listing("opened").values("depotFile")
+
+
+def _close(p4: P4, depot_files: list[str]) -> None:
+    for start in range(0, len(depot_files), _FILES_PER_COMMAND):
+        p4.run("revert", "-k", *depot_files[start : start + _FILES_PER_COMMAND])
 
 
 def _change_for_shelf(tree: Tree, p4: P4) -> str:
