@@ -42,14 +42,14 @@ def cases(new_box: NewBox) -> Iterator[Case]:
         whole = all((root / name).is_file() for name in names)
         return whole and not server.svn("status", "--quiet", cwd=root)
 
-    checkout = Case(
+    checkout: Case = Case(
         "`svn checkout` from loopback",
         box,
         [svn, "checkout", "--quiet", server.url, str(target)],
         prepare=next_checkout,
         worked=lambda _: is_clean(checkout, target),
     )
-    hook = installed_hook(
+    hook: Case = installed_hook(
         "worktree",
         box,
         box.payload("WorktreeCreate"),
