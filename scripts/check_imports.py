@@ -12,7 +12,7 @@ from pathlib import Path
 LAYERS = [
     ["__main__"],
     ["cli"],
-    ["install", "publish"],
+    ["install", "publish", "doctor"],
     ["audit"],
     ["project"],
     ["index"],

@@ -53,6 +53,7 @@ class Option(NamedTuple):
     default: Any
     help: str
     runs: bool = False  # the value holds commands
+    loosens: bool = False  # another value than the default can make the pack do less
 
 
 class Suit(NamedTuple):
@@ -175,7 +176,8 @@ def _option(option: Fields) -> Option:
     default = option.table["default"]
     if problem := mismatch(kind, default):
         raise option.fault(f"'default' {problem}")
-    return Option(kind, default, option.required("help", str), bool(option.optional("runs", bool)))
+    runs, loosens = (bool(option.optional(key, bool)) for key in ("runs", "loosens"))
+    return Option(kind, default, option.required("help", str), runs, loosens)
 
 
 def _commands(commands: Fields) -> dict[str, str]:
