@@ -28,6 +28,8 @@ def say(text: str, *, lead: str = "", color: str | None = None, err: bool = Fals
     """Print prose, wrapped under `lead`."""
     glued = re.sub("`[^`]*`", lambda match: match[0].replace(" ", _GLUE), printable(text))
     lead = printable(lead)
+    # A matcher too long for a line may break between its alternatives.
+    glued = re.sub(r"[^\s\0]{60,}", lambda match: match[0].replace("|", "| "), glued)
     wrapped = textwrap.fill(
         glued,
         WIDTH,
