@@ -27,6 +27,13 @@ fingerprint_option = click.option(
     metavar="FP",
     help="Trust the key with this fingerprint (SHA256:...).",
 )
+managed_option = click.option(
+    "--managed-settings",
+    "managed",
+    metavar="DIR",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="Read managed settings from this folder, not the system's.",
+)
 
 
 def scope_option(text: str, default: str | None = None) -> Callable[[_F], _F]:
@@ -63,11 +70,23 @@ def in_each_project(action: Callable[[Path], int], style: str = "text") -> int:
     return 1 if failed else 0
 
 
-def _implied_project() -> Path:
+def in_each_folder(action: Callable[[Path], int], *, quiet: bool = False) -> int:
+    """As `in_each_project`, for a command that judges this very folder and never one above."""
+    directories = named_directories()
+    if directories and not quiet:
+        return in_each_project(action)
+    return max(action(_existing(each)) for each in directories or [_current_folder()])
+
+
+def _current_folder() -> Path:
     try:
-        here = Path.cwd()
+        return Path.cwd()
     except FileNotFoundError as error:
         raise HookpackError("The current folder no longer exists. Go to the project.") from error
+
+
+def _implied_project() -> Path:
+    here = _current_folder()
     project = find_project(here)
     if project != here:
         output.note(

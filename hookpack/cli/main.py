@@ -13,7 +13,20 @@ from hookpack.cli import output
 from hookpack.errors import HookpackError
 
 # Each is `command` in the module of that name, imported only when it is used.
-COMMANDS = ("install", "uninstall", "list", "show", "config", "verify", "run")
+COMMANDS = (
+    "install",
+    "uninstall",
+    "list",
+    "show",
+    "config",
+    "verify",
+    "doctor",
+    "audit",
+    "run",
+    "trust",
+    "claude",
+    "shell-init",
+)
 _BUG = 3
 _INTERRUPTED = 130
 

@@ -12,6 +12,7 @@ class HookFault(NamedTuple):
 
 FAULT_RULES: dict[str, str] = {
     "relative-path": "A script named by a relative path is lost once the agent changes directory.",
+    "backslash-path": "The shell drops the backslashes of an unquoted Windows path.",
     "unquoted-variable": "An unquoted path falls apart when it holds a space.",
     "unset-variable": "The client never sets this variable; the event comes on standard input.",
     "literal-variable": "Nothing expands the variable in this place, so it stays as written.",

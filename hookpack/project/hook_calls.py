@@ -94,10 +94,10 @@ class Calls(Observer):
 
 def shell_text(handler: dict[str, Any]) -> str:
     """The handler's command as shell, whichever form it has."""
-    arguments = handler.get("args")
+    text, arguments = str(handler["command"]), handler.get("args")
     if isinstance(arguments, list):
-        return from_arguments([handler["command"], *map(str, arguments)])
-    return str(handler["command"])
+        text = from_arguments([text, *map(str, arguments)])
+    return text.encode(errors="replace").decode()  # JSON can hold a lone surrogate; no path can.
 
 
 def observe(text: str, observer: Observer) -> bool:
@@ -124,7 +124,7 @@ def script_operand(call: Call) -> str | None:
     for word in call.argv[1:]:
         if word.lower() in _INLINE or (word in ("-e", "-E", "eval") and not in_shell):
             return None
-        if word.startswith("-") or "://" in word or word.startswith(("npm:", "jsr:")):
+        if word.startswith(("-", "npm:", "jsr:")) or "://" in word:
             continue
         if re.fullmatch(_SCRIPT, word) or ("/" in word and (in_shell or word == call.argv[1])):
             return word

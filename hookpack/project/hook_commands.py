@@ -38,10 +38,18 @@ def command_faults(
         problem = f"`{placeholder[0]}` works only in a plugin; here the hook never starts."
         yield HookFault("plugin-placeholder", problem, 'Use `"$CLAUDE_PROJECT_DIR"`.')
         return
-    if placeholder and "user_config" in written or handler.get("shell") == "powershell":
+    if "${user_config." in written or handler.get("shell") == "powershell":
         return
     command = shell_text(handler)
     yield from variable_faults(command, env, plugin)
+    if path := re.search(
+        r"(?:^| )([\w.:]+(?:\\[\w.-]+)+\.(?:ps1|sh|py|[cm]?js|cmd|bat))\b", command
+    ):
+        problem = f"The shell drops the backslashes in `{path[1]}`, so the script is not found."
+        fix = 'Use forward slashes, and begin a path in the project with `"$CLAUDE_PROJECT_DIR"`.'
+        if "args" not in handler:
+            yield HookFault("backslash-path", problem, fix)
+            return
     calls = calls_of(handler, project)
     for words in calls.commands:
         yield from _runner_faults(words, project)
@@ -67,7 +75,8 @@ def file_faults(script: Script, path: Path, name: str, command: str) -> Iterator
     direct = script.interpreter is None
     if direct and not os.access(path, os.X_OK):
         problem = f"`{name}` is not executable, so the hook fails and the action goes ahead."
-        fix = f"Run `chmod +x {quote(str(path) if name[0] == '~' else name)}`, or start it through its interpreter."
+        word = quote(str(path) if name.startswith("~") else name)
+        fix = f"Run `chmod +x {word}`, or start it through its interpreter."
         yield HookFault("not-executable", problem, fix)
     first = (text_of(path) or "").partition("\n")[0]
     if first.endswith("\r") and (direct or script.interpreter in SHELLS):

@@ -93,14 +93,19 @@ def find_project(start: Path) -> Path:
     """The project meant by someone in `start` who named none."""
     if named := os.environ.get("CLAUDE_PROJECT_DIR"):
         return Path(named).resolve()
+    return next(filter(_has_install, folders_up_to_root(start)), start)
+
+
+def folders_up_to_root(start: Path) -> list[Path]:
+    """`start` and the folders above it, as far as the version-control root, and short of HOME."""
+    folders = []
     for folder in (start, *start.parents):
         if _is_home(folder):
             break
-        if _has_install(folder):
-            return folder
+        folders.append(folder)
         if any((folder / marker).exists() for marker in _VCS_MARKERS):
             break
-    return start
+    return folders
 
 
 def _has_install(folder: Path) -> bool:

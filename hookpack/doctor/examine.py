@@ -1,0 +1,97 @@
+"""Put every check together. Nothing of the repository's is run."""
+
+import os
+from collections.abc import Iterator
+from fnmatch import fnmatchcase
+from pathlib import Path
+from typing import NamedTuple
+
+from hookpack.doctor.clashes import clash_findings
+from hookpack.doctor.client import age_faults, client_version
+from hookpack.doctor.files import file_findings, start_findings
+from hookpack.doctor.machine import machine_faults
+from hookpack.doctor.model import Finding, Hook, Source
+from hookpack.project.fault_rules import HookFault
+from hookpack.project.handlers import owner
+from hookpack.project.hook_faults import hook_faults
+from hookpack.project.layers import MANAGED, Layer, read_layers
+from hookpack.project.scopes import all_scopes
+from hookpack.project.switches import Switch, hook_switches, launcher_switches, pack_switches
+
+
+class Examination(NamedTuple):
+    client: str | None
+    files: list[str]
+    hooks: int
+    findings: list[Finding]  # The certain ones first.
+
+    @property
+    def ok(self) -> bool:
+        return not any(finding.fault.certain for finding in self.findings)
+
+
+def examine(project: Path, start: Path, managed: Path | None = None) -> Examination:
+    """`start` is the folder in which the client would be started."""
+    layers = read_layers(project, managed)
+    sources = [Source(layer) for layer in layers]
+    hooks = [hook for source in sources for hook in source.hooks()]
+    version = client_version(project)
+    env = {name: value for layer in layers for name, value in layer.env.items()}
+    findings = [finding for source in sources for finding in file_findings(source)]
+    findings += _switch_findings(layers, hooks, project)
+    findings += start_findings(start)
+    for hook in hooks:
+        findings += map(hook.finding, _faults(hook, layers, project, env, version))
+    findings += clash_findings(hooks, project)
+    findings += _pack_findings(project, hooks, version)
+    if hooks and not version:
+        problem = "No `claude` on PATH, outside the project, gave its version, so it is unchecked."
+        fix = "Put Claude Code on PATH."
+        findings.append(Finding(HookFault("client-unknown", problem, fix, certain=False)))
+    ordered = sorted(dict.fromkeys(findings), key=lambda finding: not finding.fault.certain)
+    return Examination(version, [layer.label for layer in layers], len(hooks), ordered)
+
+
+def _faults(
+    hook: Hook, layers: list[Layer], project: Path, env: dict[str, str], version: str | None
+) -> Iterator[HookFault]:
+    entry = hook.entry
+    yield from hook_faults(entry, project, env)
+    if version:
+        yield from age_faults(entry, version)
+    if entry.handler["type"] == "command" and not owner(entry):
+        yield from machine_faults(entry, project, env.get("PATH", os.environ.get("PATH", "")))
+    if entry.handler["type"] == "http":
+        yield from _address_faults(entry.handler["url"], layers)
+
+
+def _address_faults(url: str, layers: list[Layer]) -> Iterator[HookFault]:
+    lists = [layer.document.get("allowedHttpHookUrls") for layer in layers]
+    allowed = [patterns for patterns in lists if isinstance(patterns, list)]
+    # Only `*` is special in these patterns.
+    patterns = (str(p).replace("[", "[[]").replace("?", "[?]") for ps in allowed for p in ps)
+    if allowed and not any(fnmatchcase(url, pattern) for pattern in patterns):
+        problem = "The hook's address is not in allowedHttpHookUrls, so it is never called."
+        yield HookFault("address-not-allowed", problem, "Add it to that list.")
+
+
+def _switch_findings(layers: list[Layer], hooks: list[Hook], project: Path) -> Iterator[Finding]:
+    packs = dict.fromkeys(filter(None, (owner(hook.entry) for hook in hooks)))
+    switches: list[Switch] = [*hook_switches(layers)]
+    switches += [switch for pack in packs for switch in pack_switches(layers, pack)]
+    switches += launcher_switches(layers, project) if packs else []
+    for switch in switches:
+        stops_managed = switch.path == ("disableAllHooks",) and switch.rule == "managed-policy"
+        stops_any = any(stops_managed or hook.source.layer.scope != MANAGED for hook in hooks)
+        fault = HookFault(switch.rule, switch.problem, switch.fix, switch.in_effect and stops_any)
+        yield Source(switch.layer).finding(fault, switch.path) if switch.layer else Finding(fault)
+
+
+def _pack_findings(project: Path, hooks: list[Hook], version: str | None) -> list[Finding]:
+    scopes = all_scopes(project)
+    if not any(s.folder.exists() for s in scopes) and not any(owner(h.entry) for h in hooks):
+        return []
+    from hookpack.doctor.packs import pack_findings
+    from hookpack.project.verification import check_scope
+
+    return list(pack_findings([check_scope(scope) for scope in scopes], project, version))

@@ -1,0 +1,66 @@
+"""Faults of a settings file as a whole, and of the folder in which the client is started."""
+
+import codecs
+import difflib
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+
+from hookpack.doctor.model import Finding, Source
+from hookpack.project.fault_rules import HookFault
+from hookpack.project.hook_faults import permission_faults
+from hookpack.project.layers import read_layer
+from hookpack.project.scopes import folders_up_to_root
+from hookpack.settings.document import SettingsError
+from hookpack.settings.entries import entries_of
+from hookpack.settings.events import EVENTS
+from hookpack.settings.schema import faults_of
+
+_MAX_FAULTS = 100
+_SETTINGS = ".claude/settings.json"
+
+
+def file_findings(source: Source) -> Iterator[Finding]:
+    layer = source.layer
+    if layer.error:
+        problem = str(layer.error).removeprefix(f"{layer.label}: ")
+        problem = problem.replace("; fix it and try again", "")
+        fix = "Correct the file: none of its hooks or permission rules applies."
+        line = layer.error.line if isinstance(layer.error, SettingsError) else None
+        yield Finding(HookFault("settings-dropped", problem, fix), layer.label, line)
+        return
+    if layer.data.startswith(codecs.BOM_UTF8):
+        problem = "The file begins with a byte-order mark, so the desktop app may skip it."
+        fault = HookFault("byte-order-mark", problem, "Save it as UTF-8 without one.", False)
+        yield Finding(fault, layer.label, 1)
+    for path, what, _ in islice(faults_of(layer.document), _MAX_FAULTS):
+        problem = f"`{'.'.join(map(str, path))}` {what}, so the client ignores it."
+        if len(path) == 2 and path[1] not in EVENTS:
+            close = difflib.get_close_matches(str(path[1])[:80], EVENTS, 1, 0.5)
+            fix = f"Did you mean {close[0]}?" if close else "Remove it, or upgrade hookpack."
+            yield source.finding(HookFault("unknown-event", problem, fix), path)
+        else:
+            fix = 'Write `"EVENT": [{"hooks": [{"type": "command", "command": "..."}]}]`.'
+            yield source.finding(HookFault("malformed-entry", problem, fix), path)
+    for event in EVENTS:
+        if layer.document.get(event):
+            problem = f"{event} is at the top level, where the client does not look for it."
+            fault = HookFault("malformed-entry", problem, 'Move it under `"hooks"`.')
+            yield source.finding(fault, (event,))
+    for path, fault in permission_faults(layer.document):
+        yield source.finding(fault, path)
+
+
+def start_findings(start: Path) -> Iterator[Finding]:
+    """Hooks above `start`, which a session that begins there does not load."""
+    for folder in folders_up_to_root(start)[1:]:
+        layer = read_layer("project", str(folder / _SETTINGS), folder / _SETTINGS)
+        if layer and entries_of(layer.document):
+            problem = f"A session started in the subfolder {start} loads none of these hooks."
+            # A folder with settings of its own may be meant as a project of its own.
+            certain = not (start / _SETTINGS).exists()
+            fault = HookFault(
+                "subfolder-start", problem, f"Start Claude Code in {folder}.", certain
+            )
+            yield Finding(fault, layer.label)
+            return

@@ -1,0 +1,58 @@
+"""What the doctor examines, and what it reports."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+from hookpack.project.fault_rules import HookFault
+from hookpack.project.layers import Layer
+from hookpack.settings.document import codec_of
+from hookpack.settings.entries import Entry, is_group
+from hookpack.settings.events import EVENTS
+from hookpack.settings.schema import KeyPath, faults_of
+from hookpack.settings.spans import Span
+
+
+class Finding(NamedTuple):
+    fault: HookFault
+    file: str | None = None
+    line: int | None = None
+    event: str | None = None
+
+
+class Source:
+    """A settings file that can say on which line a value stands."""
+
+    def __init__(self, layer: Layer) -> None:
+        self.layer = layer
+
+    @cached_property
+    def _root(self) -> Span:
+        data = self.layer.data
+        return Span.root(data.decode(*codec_of(data)))
+
+    def finding(self, fault: HookFault, path: KeyPath, event: str | None = None) -> Finding:
+        line = self._root.text.count("\n", 0, self._root.at(path).member_start) + 1
+        return Finding(fault, self.layer.label, line, event)
+
+    def hooks(self) -> list["Hook"]:
+        """The handlers that the client loads."""
+        events = self.layer.document.get("hooks")
+        malformed = {fault.path[:5] for fault in faults_of(self.layer.document)}
+        return [
+            Hook(self, path, Entry(event, group.get("matcher"), handler))
+            for event, groups in (events.items() if isinstance(events, dict) else ())
+            if event in EVENTS and isinstance(groups, list)
+            for index, group in enumerate(groups)
+            if is_group(group)
+            for position, handler in enumerate(group["hooks"])
+            if (path := ("hooks", event, index, "hooks", position)) not in malformed
+        ]
+
+
+class Hook(NamedTuple):
+    source: Source
+    path: KeyPath
+    entry: Entry
+
+    def finding(self, fault: HookFault) -> Finding:
+        return self.source.finding(fault, self.path, self.entry.event)

@@ -1,0 +1,64 @@
+"""Whether the installed packs are whole, switched on and able to start."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from hookpack.doctor.client import output_of, too_old
+from hookpack.doctor.model import Finding
+from hookpack.errors import HookpackError
+from hookpack.project.fault_rules import HookFault
+from hookpack.project.requirements import idle_reason
+from hookpack.project.scopes import Scope
+from hookpack.project.switches import programs_on
+from hookpack.project.verification import Problem, ScopeStatus, installed_bundle
+
+_PROOF = "import sys; print(sys.version_info >= (3, 9))"
+
+
+def pack_findings(
+    statuses: list[ScopeStatus], project: Path, version: str | None
+) -> Iterator[Finding]:
+    seen: set[str] = set()
+    needs_python = False
+    for status in sorted(
+        statuses, key=lambda s: (not s.scope.kind.in_project, not s.scope.kind.private)
+    ):
+        scope = status.scope
+        for problem in status.problems:
+            if problem.kind != "settings":  # A dropped file has a finding of its own.
+                yield Finding(_damage(scope, problem), scope.label(scope.folder))
+        for pack in status.packs:
+            faults = [_damage(scope, problem) for problem in pack.problems]
+            try:
+                metadata = installed_bundle(scope, pack.name, pack.locked).metadata
+            except HookpackError:
+                pass  # Among the problems already.
+            else:
+                needs_python |= metadata.uses_launcher
+                if version:
+                    faults += too_old(pack.name, metadata.oldest_client, version)
+                if pack.name not in seen and (reason := idle_reason(scope, metadata)):
+                    faults.append(HookFault("pack-idle", *reason))
+            seen.add(pack.name)
+            yield from (Finding(fault, scope.label(scope.folder / pack.name)) for fault in faults)
+    if needs_python and not _has_python(project):
+        lack = "Packs need Python 3.9 or newer on PATH, outside the project, and none runs."
+        yield Finding(HookFault("missing-program", lack, "Install python3."))
+
+
+def _damage(scope: Scope, problem: Problem) -> HookFault:
+    if problem.kind == "signer":  # The pack runs all the same.
+        fix = "Confirm the key with the pack's author."
+        return HookFault("unknown-signer", problem.message, fix, certain=False)
+    what, found, repair = problem.message.rpartition(" Run `")
+    if found:
+        return HookFault("damaged-pack", what, f"Run `{repair}")
+    return HookFault("damaged-pack", problem.message, f"Then run `{scope.command('verify')}`.")
+
+
+def _has_python(project: Path) -> bool:
+    # Running it is the only proof: the Windows Store's placeholder exists as a file.
+    candidates = programs_on(os.environ.get("PATH", ""), ("python3", "python", "py"), project)
+    arguments = ["-I", "-S", "-c", _PROOF]
+    return any(output_of(python, arguments, project).strip() == "True" for python in candidates)

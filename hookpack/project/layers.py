@@ -1,0 +1,53 @@
+"""Every settings file that the client reads in a project, the managed ones included."""
+
+import sys
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from hookpack.errors import HookpackError
+from hookpack.project.scopes import all_scopes
+from hookpack.project.stored import read_stored
+from hookpack.settings.document import parse_settings
+
+MANAGED = "managed"
+_MANAGED_FOLDERS = {
+    "darwin": "/Library/Application Support/ClaudeCode",
+    "win32": "C:/Program Files/ClaudeCode",
+}
+_PRECEDENCE = ("user", "project", "local")
+
+
+class Layer(NamedTuple):
+    scope: str
+    label: str
+    data: bytes
+    document: dict[str, Any]  # Empty if the client drops the file.
+    error: HookpackError | OSError | None
+
+    @property
+    def env(self) -> dict[str, str]:
+        table = self.document.get("env", {})
+        return {name: str(value) for name, value in table.items()}
+
+
+def read_layers(project: Path, managed: Path | None = None) -> list[Layer]:
+    """The files that exist, each overriding those before it. `managed` replaces the system's."""
+    scopes = sorted(all_scopes(project), key=lambda scope: _PRECEDENCE.index(scope.name))
+    files = [(s.name, s.label(s.settings_file), s.settings_file) for s in scopes]
+    folder = managed or Path(_MANAGED_FOLDERS.get(sys.platform, "/etc/claude-code"))
+    policies = [
+        folder / "managed-settings.json",
+        *sorted(folder.glob("managed-settings.d/[!.]*.json")),
+    ]
+    files += [(MANAGED, str(path), path) for path in policies]
+    return [layer for file in files if (layer := read_layer(*file))]
+
+
+def read_layer(scope: str, label: str, path: Path) -> Layer | None:
+    try:
+        data = read_stored(path)
+        return (
+            None if data is None else Layer(scope, label, data, parse_settings(data, label), None)
+        )
+    except (HookpackError, OSError) as error:
+        return Layer(scope, label, b"", {}, error)

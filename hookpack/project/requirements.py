@@ -1,0 +1,134 @@
+"""`verify --require`: whether a pack is installed, new enough and switched on."""
+
+import os
+import re
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from packaging.specifiers import InvalidSpecifier, SpecifierSet
+from packaging.version import InvalidVersion, Version
+
+from hookpack.bundle.metadata import NAME_PATTERN, Metadata
+from hookpack.errors import HookpackError
+from hookpack.project.layers import Layer
+from hookpack.project.options import effective_options, read_options
+from hookpack.project.scopes import Scope, all_scopes
+from hookpack.project.switches import hook_switches, launcher_switches, pack_switches
+from hookpack.project.verification import PackStatus, Problem, ScopeStatus, installed_bundle
+from hookpack.runtime.trust import is_trusted
+
+_NARROWEST_FIRST = ("local", "project", "user")
+
+
+class Requirement(NamedTuple):
+    text: str
+    source: str | None
+    name: str
+    versions: SpecifierSet
+
+
+class Loosening(NamedTuple):
+    scope: str
+    option: str
+    value: Any
+    help: str
+
+
+class Verdict(NamedTuple):
+    requirement: Requirement
+    problems: list[Problem]  # Of the kinds missing, version, disabled and damaged.
+    loosened: list[Loosening]
+
+
+def parse_requirement(text: str) -> Requirement:
+    match = re.fullmatch(rf"(?:({NAME_PATTERN})/)?({NAME_PATTERN})\s*([<>=!~].*)?", text.strip())
+    try:
+        if match:
+            return Requirement(text, match[1], match[2], SpecifierSet(match[3] or ""))
+    except InvalidSpecifier:
+        pass
+    raise HookpackError(f"{text!r} is not a requirement. Write PACK, or 'PACK>=1.2'.")
+
+
+def check_requirement(
+    wanted: Requirement, project: Path, statuses: list[ScopeStatus], layers: list[Layer]
+) -> Verdict:
+    verdict = Verdict(wanted, [], [])
+    ordered = sorted(statuses, key=lambda status: _NARROWEST_FIRST.index(status.scope.name))
+    copies = [(s.scope, pack) for s in ordered for pack in s.packs if pack.name == wanted.name]
+    if not copies:
+        message = f"{wanted.name} is not installed. Run `hookpack install {wanted.name}`."
+        verdict.problems.append(Problem("missing", message))
+        return verdict
+    verdict.problems.extend(_version_problems(wanted, *copies[0]))
+    for scope, pack in copies:
+        metadata = _check_copy(scope, pack, layers, verdict)
+        if not (metadata and metadata.guard):
+            break  # Only a guard acts in several scopes at once.
+    switches = [
+        *hook_switches(layers),
+        *pack_switches(layers, wanted.name),
+        *launcher_switches(layers, project),
+    ]
+    verdict.problems.extend(Problem("disabled", f"{s.problem} {s.fix}") for s in switches)
+    return verdict
+
+
+def idle_reason(scope: Scope, metadata: Metadata) -> tuple[str, str] | None:
+    """Why a whole copy of a pack would do nothing in this project, and the fix."""
+    if metadata.guard or not metadata.uses_launcher:
+        return None
+    for other in all_scopes(scope.project):
+        folder = other.folder / metadata.name
+        narrower = _NARROWEST_FIRST.index(other.name) < _NARROWEST_FIRST.index(scope.name)
+        if narrower and os.path.exists(folder / "run.sh"):
+            problem = f"{metadata.name} gives way to {other.label(folder)}, which is not in use."
+            return problem, "Delete that folder."
+    needs_trust = not scope.kind.in_project and "runs-project-code" in metadata.capabilities
+    if needs_trust and not is_trusted(str(scope.project)):
+        problem = f"At user scope {metadata.name} acts only in a trusted folder, and this is none."
+        return problem, "Run `hookpack trust`."
+    return None
+
+
+def _version_problems(wanted: Requirement, scope: Scope, pack: PackStatus) -> list[Problem]:
+    problems = []
+    try:
+        fits = wanted.versions.contains(Version(pack.locked.version), prereleases=True)
+    except InvalidVersion:
+        fits = not wanted.versions
+    if not fits:
+        install = scope.command(f"install '{pack.name}{wanted.versions}'")
+        message = f"{pack.name} is {pack.locked.version}, not {wanted.versions}. Run `{install}`."
+        problems.append(Problem("version", message))
+    if wanted.source and pack.locked.source.get("name") != wanted.source:
+        message = f"The {pack.name} installed here is not from the index {wanted.source}."
+        problems.append(Problem("missing", message))
+    return problems
+
+
+def _check_copy(
+    scope: Scope, pack: PackStatus, layers: list[Layer], verdict: Verdict
+) -> Metadata | None:
+    if any(layer.error for layer in layers if layer.scope == scope.name):
+        message = f"Claude Code drops {scope.label(scope.settings_file)}, and {pack.name} with it."
+        verdict.problems.append(Problem("disabled", message))
+    if pack.problems:
+        message = f"{pack.name} does not verify at {scope.name} scope."
+        verdict.problems.append(Problem("damaged", message))
+    try:
+        metadata = installed_bundle(scope, pack.name, pack.locked).metadata
+        values = effective_options(metadata, read_options(scope))
+    except HookpackError:
+        if not pack.problems:
+            message = f"{pack.name} cannot read {scope.label(scope.options_file)}."
+            verdict.problems.append(Problem("damaged", message))
+        return None
+    if reason := idle_reason(scope, metadata):
+        verdict.problems.append(Problem("disabled", " ".join(reason)))
+    verdict.loosened.extend(
+        Loosening(scope.name, f"{pack.name}.{key}", values[key], option.help)
+        for key, option in metadata.options.items()
+        if option.loosens and values[key] != option.default
+    )
+    return metadata

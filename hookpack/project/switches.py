@@ -1,0 +1,114 @@
+"""Settings and variables that turn hooks off, or keep a pack's launcher from starting."""
+
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from hookpack.project.layers import MANAGED, Layer
+from hookpack.settings.schema import KeyPath
+
+_MODES = ("CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE")
+# Each runs code of its own choosing before the launcher's first line, or in place of it.
+_TAKEOVERS = (
+    "CLAUDE_CODE_SHELL_PREFIX",
+    "BASH_ENV",
+    "LD_PRELOAD",
+    "LD_AUDIT",
+    "DYLD_INSERT_LIBRARIES",
+)
+
+
+class Switch(NamedTuple):
+    rule: str
+    layer: Layer | None  # None for the environment of this process.
+    path: KeyPath
+    problem: str
+    fix: str
+    in_effect: bool = True  # False if a later file overrides it on this machine.
+
+
+def hook_switches(layers: list[Layer]) -> Iterator[Switch]:
+    """What turns off every hook, managed ones apart."""
+    for position, layer in enumerate(layers):
+        ask = layer.scope == MANAGED
+        fix = "Ask whoever manages this machine to lift it." if ask else "Remove it."
+        keys = ["disableAllHooks"]
+        keys += ["allowManagedHooksOnly", "strictPluginOnlyCustomization"] if ask else []
+        for key in keys:
+            value = layer.document.get(key)
+            if value is not True and not (isinstance(value, list) and "hooks" in value):
+                continue
+            later = [other for other in layers[position + 1 :] if key in other.document]
+            # A local file is one person's: it does not turn the hooks back on for the team.
+            if all(other.scope == "local" for other in later):
+                problem = f"{layer.label} sets {key}, so no project or user hook runs."
+                rule = "managed-policy" if ask else "hooks-disabled"
+                yield Switch(rule, layer, (key,), problem, fix, in_effect=not later)
+    for name in _MODES:
+        for setter, value, in_effect in _values(layers, name):
+            if value.strip().lower() in ("1", "true", "yes", "on"):
+                yield _variable("hooks-disabled", setter, name, "turns hooks off", in_effect)
+
+
+def pack_switches(layers: list[Layer], pack: str) -> Iterator[Switch]:
+    for layer, value, in_effect in _values(layers, "HOOKPACK_DISABLE"):
+        if re.search(rf"[, ]{re.escape(pack)},", f",{value},"):  # As the settings entry tests it.
+            effect = f"turns {pack} off"
+            yield _variable("pack-disabled", layer, "HOOKPACK_DISABLE", effect, in_effect)
+
+
+def launcher_switches(layers: list[Layer], project: Path) -> Iterator[Switch]:
+    """What in a settings `env` can keep any pack from starting."""
+    for name in dict.fromkeys(name for layer in layers for name in layer.env):
+        for layer, value, in_effect in _values(layers, name):
+            if layer and (effect := _launcher_effect(name, value, layer, project)):
+                yield _variable("launcher-environment", layer, name, effect, in_effect)
+
+
+def programs_on(path: str, names: tuple[str, ...], project: Path) -> Iterator[Path]:
+    """Programs of these names on a PATH, leaving out any that the project could have put there."""
+    for folder in filter(os.path.isabs, path.split(os.pathsep)):
+        for name in names:
+            program = Path(folder, name + (".exe" if os.name == "nt" else ""))
+            runs = os.path.isfile(program) and os.access(program, os.X_OK)
+            if runs and not any(is_the_projects(p, project) for p in (program.parent, program)):
+                yield program
+
+
+def is_the_projects(path: Path, project: Path) -> bool:
+    # A project that holds HOME holds the user's own programs, not a repository's.
+    holds_home = Path.home().resolve().is_relative_to(project)
+    return not holds_home and Path(os.path.realpath(path)).is_relative_to(project)
+
+
+def _launcher_effect(name: str, value: str, layer: Layer, project: Path) -> str | None:
+    if name == "PATH":
+        if any(programs_on(value, ("python3", "python", "py"), project)):
+            return None
+        literal = " (`$PATH` is not expanded there)" if "$" in value else ""
+        return f"leaves packs no Python outside the project{literal}"
+    if name == "SHELLOPTS" and {"noexec", "nounset", "errexit", "onecmd"} & {*value.split(":")}:
+        return "stops the launcher where sh is bash"
+    takes_over = name in _TAKEOVERS or name.startswith("BASH_FUNC_")
+    if takes_over and value and layer.scope != MANAGED:
+        return "can replace what every hook does"
+    return None
+
+
+def _values(layers: list[Layer], name: str) -> list[tuple[Layer | None, str, bool]]:
+    """Who sets the variable, to what, and whether theirs is the value that hooks get."""
+    found: list[tuple[Layer | None, str]] = [(None, os.environ[name])] if name in os.environ else []
+    found += [
+        (layer, str(layer.document["env"][name]))
+        for layer in layers
+        if name in layer.document.get("env", {})
+    ]
+    return [(layer, value, value == found[-1][1]) for layer, value in found]
+
+
+def _variable(rule: str, layer: Layer | None, name: str, effect: str, in_effect: bool) -> Switch:
+    problem = f"{layer.label if layer else 'The environment'} sets {name}, which {effect}."
+    fix = "Remove it from `env`." if layer else f"Run `unset {name}` before you start the client."
+    return Switch(rule, layer, ("env", name), problem, fix, in_effect)
