@@ -24,6 +24,7 @@ class Case:
     argv: list[str]  # The first word is an absolute path.
     stdin: bytes = b""
     at_most: float | None = None  # The target, as a multiple of the baseline's time.
+    adds_at_most_ms: int | None = None  # Or as time on top of the baseline's.
     # Both run outside the timing, every round. By default the right result is silence.
     prepare: Callable[[], object] = lambda: None
     worked: Callable[[str], bool] = lambda output: not output

@@ -31,18 +31,22 @@ def _ratio(result: Result, baseline: Result) -> float:
 
 
 def _meets_target(result: Result, baseline: Result) -> bool:
+    if (limit := result.case.adds_at_most_ms) is not None:
+        return 1000 * (median(result.seconds) - median(baseline.seconds)) <= limit
     return result.case.at_most is None or _ratio(result, baseline) <= result.case.at_most
 
 
 def _row(result: Result, baseline: Result) -> str:
     low, middle, high = (1000 * seconds for seconds in quantiles(result.seconds))
     verdict = "met" if _meets_target(result, baseline) else "**missed**"
+    added = result.case.adds_at_most_ms
+    target = f"{added} ms more" if added else result.case.at_most
     cells = [
         result.case.label.replace("|", r"\|"),
         f"{middle:.1f} ms",
         f"{low:.1f} to {high:.1f}",
         f"{_ratio(result, baseline):.2f}",
-        f"at most {result.case.at_most}: {verdict}" if result.case.at_most else "",
+        f"at most {target}: {verdict}" if target else "",
         f"{result.peak_kib / 1024:.1f} MiB" if result.peak_kib else "",
     ]
     return f"| {' | '.join(cells)} |"

@@ -7,6 +7,7 @@ import click
 from hookpack.bundle.metadata import Metadata
 from hookpack.cli import output
 from hookpack.cli.common import chosen_scopes, format_option, in_each_project, scope_option
+from hookpack.cli.consent import mention_trust
 from hookpack.install.apply import apply_options
 from hookpack.project.installed import Installed, installed_packs, require_installed
 from hookpack.project.options import (
@@ -89,6 +90,7 @@ def _set(pack: Installed, key: str, text: str | None) -> None:
         assignment, outcome = Assignment(pack.name, key, None), "is unset"
     apply_options(scope, [assignment])
     output.say(f"{pack.name}.{key} {outcome} in {scope.label(scope.options_file)}")
+    mention_trust(scope)
 
 
 def _get(pack: Installed, key: str, style: str) -> None:

@@ -8,6 +8,7 @@ import click
 from hookpack.bundle.bundle import Bundle
 from hookpack.cli import output
 from hookpack.cli.common import fingerprint_option, in_each_project, scope_option
+from hookpack.cli.consent import accept_option, mention_trust, refuse_unaccepted, with_findings
 from hookpack.cli.prompt import show_plan
 from hookpack.errors import HookpackError
 from hookpack.install.advice import advice
@@ -25,7 +26,7 @@ from hookpack.project.options import (
 )
 from hookpack.project.placeholders import quote
 from hookpack.project.scopes import Scope, open_scope
-from hookpack.project.signers import is_trusted, pin_signer
+from hookpack.project.signers import is_trusted
 from hookpack.project.verification import settings_cautions
 from hookpack.runtime.survey import Offer
 
@@ -34,6 +35,7 @@ class _Consent(NamedTuple):
     dry_run: bool
     yes: bool
     fingerprints: tuple[str, ...]
+    accepted: tuple[str, ...]
 
 
 @click.command("install", short_help="Show what packs will run, ask, and install them.")
@@ -41,13 +43,15 @@ class _Consent(NamedTuple):
 @scope_option("Where to install (default: project).", "project")
 @click.option("--set", "pairs", multiple=True, metavar="PACK.KEY=VALUE", help="Set an option.")
 @fingerprint_option
+@accept_option
 @click.option("--dry-run", is_flag=True, help="Show what would change, and stop.")
-@click.option("--yes", "-y", is_flag=True, help="Skip the question. Accepts no unknown key.")
+@click.option("--yes", "-y", is_flag=True, help="Skip the question. Accepts no key or finding.")
 def command(
     requests: tuple[str, ...],
     scope_name: str,
     pairs: tuple[str, ...],
     fingerprints: tuple[str, ...],
+    accepted: tuple[str, ...],
     dry_run: bool,
     yes: bool,
 ) -> int:
@@ -64,13 +68,14 @@ def command(
       hookpack install team-1.0.0.zip --fingerprint SHA256:... --scope user
     """
     settings = [_split(pair) for pair in pairs]
+    consent = _Consent(dry_run, yes, fingerprints, accepted)
     named = resolve(list(requests))
 
     def install_in(project: Path) -> int:
         scope = open_scope(project, scope_name)
         candidates = named or _unnamed(scope)
         assignments = [_assignment(candidates, *setting) for setting in settings]
-        _install(plan_install(scope, candidates, assignments), _Consent(dry_run, yes, fingerprints))
+        _install(plan_install(scope, candidates, assignments), consent)
         return 0
 
     return in_each_project(install_in)
@@ -111,7 +116,8 @@ def _install(plan: Plan, consent: _Consent) -> None:
     scope = plan.scope
     candidates = [pack.candidate for pack in plan.packs]
     strangers = [each.bundle for each in candidates if not is_trusted(each.bundle)]
-    show_plan(plan, consent.fingerprints)
+    findings = show_plan(plan, consent.fingerprints)
+    high = {each.rule for each in findings if each.level == "high"} - set(consent.accepted)
     offers = _survey(plan)
     _warn(plan)
     if consent.dry_run:
@@ -123,19 +129,23 @@ def _install(plan: Plan, consent: _Consent) -> None:
     for bundle in strangers:
         _confirm_signer(bundle, consent)
     assignments = list(plan.assignments)
-    if plan.changes and not consent.yes:
-        _confirm(plan)
+    if consent.yes or not output.can_ask():
+        refuse_unaccepted(high)
+    if (plan.changes or high) and not consent.yes:
+        _confirm(plan, high)
         assignments += _ask_offers(plan, offers)
         offers = []
-    done = apply_install(scope, candidates, assignments) if plan.changes else plan
-    for bundle in strangers:
-        pin_signer(bundle)
+    done = plan
+    if plan.changes or strangers:
+        done = apply_install(scope, candidates, assignments, strangers)
     _report(done)
     for pack, offer in offers:
         value = output.as_json(_extended(done, pack, offer, []).value)
         output.say(f"{pack} asks: {offer.question} If so, run:")
         output.line(f"  {scope.command(f'config {pack}.{offer.key} {quote(value)}')}")
     _advise(done)
+    if done.changes:
+        mention_trust(scope)
 
 
 def _survey(plan: Plan) -> list[tuple[str, Offer]]:
@@ -176,7 +186,7 @@ def _confirm_signer(bundle: Bundle, consent: _Consent) -> None:
         raise HookpackError("The key was not accepted. Nothing was changed.")
 
 
-def _confirm(plan: Plan) -> None:
+def _confirm(plan: Plan, high: set[str]) -> None:
     if not output.can_ask():
         raise HookpackError(
             "Nothing was changed: there is no terminal to ask on. To agree to the above, "
@@ -185,7 +195,7 @@ def _confirm(plan: Plan) -> None:
     scope = plan.scope
     place = str(scope.project) if scope.kind.in_project else "all your projects"
     verb = "Repair" if {pack.action for pack in plan.packs} - {"keep"} == {"repair"} else "Install"
-    if not output.ask(f"{verb} for {place} ({scope.name} scope)?"):
+    if not output.ask(with_findings(f"{verb} for {place} ({scope.name} scope)", high)):
         raise HookpackError("Declined. Nothing was changed.")
 
 

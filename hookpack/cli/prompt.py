@@ -1,16 +1,19 @@
 """Showing a pack and a plan: all that the user is asked to agree to."""
 
-import difflib
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from hookpack.bundle.bundle import Bundle
 from hookpack.bundle.metadata import CAPABILITIES, LAUNCHER_COMMAND, Metadata
 from hookpack.cli import output
+from hookpack.cli.consent import show_changed_lines
 from hookpack.install.plan import PackPlan, Plan
 from hookpack.install.writes import Write
 from hookpack.project.scopes import Scope
 from hookpack.project.signers import is_builtin, is_trusted
 from hookpack.settings.entries import Entry
+
+if TYPE_CHECKING:
+    from hookpack.audit.model import Finding
 
 # Parts of a plugin that only the client's own plugin loader can use.
 _NOT_CARRIED = {
@@ -44,8 +47,10 @@ def show_bundle(bundle: Bundle, fingerprints: tuple[str, ...] = ()) -> None:
         output.field("Left out", f"its {', '.join(parts)}: hookpack installs hooks only")
 
 
-def show_plan(plan: Plan, fingerprints: tuple[str, ...]) -> None:
+def show_plan(plan: Plan, fingerprints: tuple[str, ...]) -> "list[Finding]":
+    """Returns the findings that it has shown."""
     scope, values = plan.scope, plan.option_values()
+    findings: list[Finding] = []
     for pack in plan.packs:
         if pack.action == "keep" and is_trusted(pack.candidate.bundle, fingerprints):
             continue
@@ -58,11 +63,34 @@ def show_plan(plan: Plan, fingerprints: tuple[str, ...]) -> None:
         if pack.copies_files:
             place = scope.label(scope.folder / pack.candidate.name)
             output.field("Files", f"{len(pack.candidate.bundle.files)} in {place}/")
+        _show_reach(scope, pack.candidate.bundle.metadata)
         output.line()
+        if not is_builtin(pack.candidate.bundle):
+            findings += _show_audit(pack.candidate.bundle)
     show_diff(scope, plan.options)
     show_diff(scope, plan.settings)
     if plan.support and plan.lock.before is not None:
         output.say(f"Restores {', '.join(scope.label(write.path) for write in plan.support)}.")
+    return findings
+
+
+def _show_audit(bundle: Bundle) -> "list[Finding]":
+    from hookpack.audit.scan import audit_bundle
+    from hookpack.cli.findings import show_findings
+
+    if findings := audit_bundle(bundle).findings:
+        show_findings(findings)
+        output.line()
+    return findings
+
+
+def _show_reach(scope: Scope, metadata: Metadata) -> None:
+    if scope.kind.in_project or "runs-project-code" not in metadata.capabilities:
+        return
+    if all(entry.handler.get("command") == LAUNCHER_COMMAND for entry in metadata.entries):
+        output.field("Acts", "only in folders where you have run `hookpack trust`")
+    else:
+        output.field("Acts", "in EVERY folder, trusted or not: it starts its own commands")
 
 
 def show_diff(scope: Scope, write: Write) -> None:
@@ -70,11 +98,7 @@ def show_diff(scope: Scope, write: Write) -> None:
         return
     state = " (new)" if write.before is None else " (deleted)" if write.after is None else ""
     output.line(f"{scope.label(write.path)}{state}:", color="bold")
-    for row in list(difflib.unified_diff(_lines(write.before), _lines(write.after), n=2))[2:]:
-        if row[0] == "@":
-            output.line(row.rstrip(), color="cyan")
-        else:
-            output.code(row[1:], lead=row[0], color={"+": "green", "-": "red"}.get(row[0]))
+    show_changed_lines(_lines(write.before), _lines(write.after))
     output.line()
 
 

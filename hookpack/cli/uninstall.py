@@ -6,6 +6,7 @@ import click
 
 from hookpack.cli import output
 from hookpack.cli.common import in_each_project, scope_option
+from hookpack.cli.consent import mention_trust
 from hookpack.install.uninstall import uninstall
 from hookpack.project.scopes import open_scope
 
@@ -40,6 +41,7 @@ def command(names: tuple[str, ...], everything: bool, scope_name: str) -> int:
             output.say(f"Left {label}, as it holds more than these packs' options.")
         if everything and not removal.names:
             output.say(f"No packs are installed at {scope_name} scope.")
+        mention_trust(removal.scope)
         return 0
 
     return in_each_project(uninstall_in)

@@ -1,28 +1,42 @@
 """Carrying out an install: files, then the lock, then the settings that call them."""
 
 import contextlib
+from collections.abc import Collection
 
+from hookpack.bundle.bundle import Bundle
 from hookpack.install import folders
+from hookpack.install.keep_trust import keeping_trust
 from hookpack.install.plan import Plan, plan_install, plan_options
 from hookpack.install.resolve import Candidate
 from hookpack.install.writes import exclusively, perform, require_writable, resumable
 from hookpack.project.options import Assignment
 from hookpack.project.scopes import Scope
+from hookpack.project.signers import pin_signer
 
 
-def apply_install(scope: Scope, candidates: list[Candidate], assignments: list[Assignment]) -> Plan:
-    """Install exactly these bundles.
+def apply_install(
+    scope: Scope,
+    candidates: list[Candidate],
+    assignments: list[Assignment],
+    new_signers: Collection[Bundle] = (),
+) -> Plan:
+    """Install exactly these bundles, and remember the keys of `new_signers`.
 
     The plan is made again under the lock: while the user read the prompt, the client or another
     install may have written the settings.
     """
     with resumable(scope.folder), exclusively():
         plan = plan_install(scope, candidates, assignments)
-        if plan.changes:
-            require_writable(plan.writes)
-            _place_files(plan)
-            for write in (plan.options, plan.lock, plan.settings, plan.final_lock):
-                perform(write)
+        require_writable(plan.writes)
+        keeping = keeping_trust(scope, plan.writes, [each.name for each in candidates])
+        with contextlib.nullcontext() if _wakes_commands(plan) else keeping:
+            if plan.changes:
+                _place_files(plan)
+                for write in (plan.options, plan.lock, plan.settings, plan.final_lock):
+                    perform(write)
+            # Here, as a known key changes what the audit makes of a pack.
+            for bundle in new_signers:
+                pin_signer(bundle)
         return plan
 
 
@@ -31,8 +45,24 @@ def apply_options(scope: Scope, assignments: list[Assignment]) -> None:
         write = plan_options(scope, assignments)
         require_writable([write])
         if write.changes:
-            folders.sweep(scope)
-            perform(write)
+            with keeping_trust(scope, [write]):
+                folders.sweep(scope)
+                perform(write)
+
+
+def _wakes_commands(plan: Plan) -> bool:
+    """Whether a new pack would run a command that someone left in the options beforehand."""
+    values = plan.option_values()
+    given = {assignment[:2] for assignment in plan.assignments}
+    return any(
+        option.runs and values.get(name, {}).get(key) and (name, key) not in given
+        for name, metadata in (
+            (pack.candidate.name, pack.candidate.bundle.metadata)
+            for pack in plan.packs
+            if pack.action == "install"
+        )
+        for key, option in metadata.options.items()
+    )
 
 
 def _place_files(plan: Plan) -> None:

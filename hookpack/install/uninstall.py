@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from hookpack.errors import HookpackError
 from hookpack.install import folders
+from hookpack.install.keep_trust import keeping_trust
 from hookpack.install.plan import base_is_ours, options_write, owned_entries, present_entries
 from hookpack.install.writes import Write, exclusively, perform, require_writable, resumable
 from hookpack.project.lock import Lock, dump_lock, read_lock
@@ -72,13 +73,14 @@ def uninstall(scope: Scope, names: list[str] | None) -> Removal:
         removal = plan_removal(scope, names)
         writes = (removal.settings, removal.options, removal.lock)
         require_writable(writes)
-        folders.sweep(scope)
-        for write in writes:
-            perform(write)
-        for name in removal.names:
-            folders.remove_pack(scope, name)
-        if not removal.remaining.packs:
-            folders.dismantle(scope, removal.remaining.made_base)
+        with keeping_trust(scope, writes, removal.names):
+            folders.sweep(scope)
+            for write in writes:
+                perform(write)
+            for name in removal.names:
+                folders.remove_pack(scope, name)
+            if not removal.remaining.packs:
+                folders.dismantle(scope, removal.remaining.made_base)
         return removal
 
 

@@ -42,6 +42,15 @@ def describe(error: Exception) -> str:
     return f"{cause} ({place}). Run `hookpack verify`; if that passes, report it as a bug."
 
 
+def stand_aside(event: Event, folder: str) -> Reply | None:
+    """The answer of a user-scope pack that would run the programs of an untrusted folder."""
+    from hookpack.runtime.trust import refusal_notice
+
+    if event.name in _WORKTREE_EVENTS:
+        raise PackError(f"{folder} is not trusted. Run `hookpack trust` there.")
+    return None if event.name in _UNHEARD_EVENTS else Reply(message=refusal_notice(event, folder))
+
+
 def mention_unknown_options(event: Event, reply: Reply | None) -> Reply | None:
     pack = event.pack
     keys = ", ".join(f"{pack.name}.{key}" for key in pack.unknown_options)

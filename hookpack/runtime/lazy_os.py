@@ -14,7 +14,16 @@ if TYPE_CHECKING:
     from typing import Any
 
 _CONSTANTS = {"name": "posix", "sep": "/", "pathsep": ":", "devnull": "/dev/null"}
-_USE_LITTLE_OF_OS = ("_json", "_stat", "stat", "genericpath", "posixpath", "fcntl", "select")
+_USE_LITTLE_OF_OS = (
+    "_blake2",
+    "_json",
+    "_stat",
+    "stat",
+    "genericpath",
+    "posixpath",
+    "fcntl",
+    "select",
+)
 
 
 class _Completer:

@@ -63,6 +63,15 @@ def _answer(data: dict[str, Any]) -> Reply | None:
         return None
     event = Event(data, pack)
     hook = __import__(f"{pack_info.PACKAGE}.hooks").hooks.HOOKS.get(event.name)
+    if hook and "runs-project-code" in pack_info.CAPABILITIES and pack.scope == "user":
+        from hookpack.runtime.trust import is_trusted
+
+        # A pack may look for programs in the project, wherever the agent has gone.
+        for folder in dict.fromkeys((event.cwd, pack.project)):
+            if not is_trusted(folder):
+                from hookpack.runtime.failure import stand_aside
+
+                return stand_aside(event, folder)
     reply: Reply | None = hook(event) if hook else None
     if pack.unknown_options:
         from hookpack.runtime.failure import mention_unknown_options

@@ -47,13 +47,20 @@ def _format_chosen(choices: list[Choice], event: Event) -> Reply:
     from format_on_edit.running import Rejected, Unavailable, format_file
     from hookpack.runtime.reply import Reply
     from hookpack.runtime.text import printable
+    from hookpack.runtime.trust import may_run_in, refusal_notice
 
-    for_model, for_user = [], []
+    for_model: list[str] = []
+    for_user: list[str] = []
     deadline = time.monotonic() + timeout_of(event.pack)
     for choice in choices:
         name = choice.formatter.name
         if time.monotonic() > deadline:
             break
+        # The file may lie in another's clone inside the trusted folder.
+        folders = (choice.folders[0].path, choice.folder.path)
+        if barred := [folder for folder in folders if not may_run_in(event.pack, folder)]:
+            for_user += filter(None, [refusal_notice(event, barred[0])])
+            continue
         try:
             format_file(choice, event.pack.project, timeout_of(event.pack))
         except Rejected as error:

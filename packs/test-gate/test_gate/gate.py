@@ -9,6 +9,7 @@ from hookpack.runtime.errors import PackError
 from hookpack.runtime.reply import Reply
 from hookpack.runtime.state import file_name
 from hookpack.runtime.text import printable, shorten
+from hookpack.runtime.trust import may_run_in, refusal_notice
 from test_gate import output, snapshot
 from test_gate.plan import plan
 from test_gate.running import execute
@@ -61,6 +62,10 @@ class Gate:
         deadline = time.monotonic() + self.options["timeout"]
         passed, reason = [], ""
         for job in jobs:
+            if not may_run_in(pack, job.folder):  # Another's clone inside the trusted folder.
+                notice = refusal_notice(self.event, job.folder).removeprefix(f"{pack.name} ")
+                self.notes += [f"it {notice}"] if notice else []
+                continue
             if self.ledger.has("passed", self.now.digest(), job.label):
                 continue
             result = execute(job, deadline - time.monotonic())

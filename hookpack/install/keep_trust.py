@@ -1,0 +1,69 @@
+"""Carrying a folder's trust across a change that its user makes with hookpack, and no other."""
+
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from hookpack.audit.trust_records import has_record, write_record
+from hookpack.install.writes import Write
+from hookpack.project.scopes import Scope
+from hookpack.project.stored import read_stored
+
+if TYPE_CHECKING:
+    from hookpack.audit.model import Audit
+
+
+@contextmanager
+def keeping_trust(
+    scope: Scope, writes: Collection[Write], packs: Collection[str] = ()
+) -> Iterator[None]:
+    """Wrap the making of `writes`, and the placing or removal of the folders of `packs`.
+
+    A folder that was trusted just before is trusted after, if nothing else has changed.
+    """
+    if not (scope.kind.in_project and has_record(scope.project)):
+        yield
+        return
+    from hookpack.audit.trust import standing_of
+
+    before = standing_of(scope.project)
+    yield
+    if not before.trusted:
+        return
+    after = standing_of(scope.project).audit
+    expected = {write.path: write.after for write in writes}
+    # The last uninstall deletes the lock that it has just written.
+    as_written = all(read_stored(path) in (data, None) for path, data in expected.items())
+    files = {scope.label(path) for path in expected}
+    folders = tuple(f"{scope.label(scope.folder / name)}/" for name in packs)
+    if as_written and _is_all_ours(scope, before.audit, after, files, folders):
+        write_record(before.folder, after.reviewed)
+
+
+def _is_all_ours(
+    scope: Scope, before: "Audit", after: "Audit", files: set[str], folders: tuple[str, ...]
+) -> bool:
+    def is_ours(name: str) -> bool:
+        file = name.partition("#")[0]
+        return file in files or f"{file}/".startswith(folders)
+
+    changed = [
+        name for name, text in after.reviewed.items() if before.reviewed.get(name, text) != text
+    ]
+    # A pack's entry in the audit also stands for its options, which `config` changes.
+    of_packs = f"{scope.label(scope.folder)}/"
+    started = {each[:3] for each in before.runnables}
+    places = [each.place.file for each in after.runnables if each[:3] not in started]
+    if not all(is_ours(name) or name.startswith(of_packs) for name in (*changed, *places)):
+        return False
+    # A new pack's own findings were accepted at its prompt. Those of a command in an option, or
+    # of a project's script that is now reached, have not been seen.
+    seen = {(each.rule, each.place.file, each.detail) for each in before.findings}
+    settings = scope.label(scope.settings_file)
+    return all(
+        each.level != "high"
+        or (each.rule, each.place.file, each.detail) in seen
+        or each.place.file == settings
+        or each.place.file.startswith(folders)
+        for each in after.findings
+    )
