@@ -11,7 +11,8 @@ from tests.install.plugins import install, plugin, signed, zipped
 from tests.support.environment import ROOT
 
 
-@pytest.mark.parametrize("words", [(), *((name,) for name in main.COMMANDS)])
+# `hookpack claude --help` would start the client, whose flag that is.
+@pytest.mark.parametrize("words", [(), *((name,) for name in main.COMMANDS if name != "claude")])
 def test_help_has_examples_and_fits(box, words):
     text = box.hookpack(*words, "--help").stdout
     assert "Examples:" in text
