@@ -20,7 +20,7 @@ def clash_findings(hooks: list[Hook], project: Path) -> Iterator[Finding]:
     creators = [hook for hook in hooks if hook.entry.event == "WorktreeCreate"][:_MAX_COMPARED]
     for hook in creators:
         if _is_general_logger(hook.entry, hooks, project):
-            yield hook.finding(OBSERVER)
+            yield hook.finding(_logger_fault(hook.entry, project))
     for first, second in _pairs(creators):
         problem = f"Another WorktreeCreate hook is at {_place(first)}. Both run; one path is used."
         yield second.finding(HookFault("two-worktree-creators", problem, "Remove one of them."))
@@ -93,6 +93,16 @@ def _is_general_logger(entry: Entry, hooks: list[Hook], project: Path) -> bool:
         and len(events - {"WorktreeCreate", "WorktreeRemove"}) >= 2
         and not re.search(makes_tree, _code(entry, project))
     )
+
+
+def _logger_fault(entry: Entry, project: Path) -> HookFault:
+    """Certain only of a script that was read, and that does nothing special for this event."""
+    scripts = calls_of(entry.handler, project).scripts if "command" in entry.handler else []
+    code = "".join(text_of(script_path(script, project)) or "" for script in scripts)
+    if code and not re.search(r"""(?:==|case) *["']WorktreeCreate|WorktreeCreate"?\)""", code):
+        return OBSERVER
+    problem = "This hook also serves other events. Unless it prints a path here, worktrees fail."
+    return OBSERVER._replace(problem=problem, certain=False)
 
 
 def _place(hook: Hook) -> str:

@@ -56,10 +56,12 @@ def _faults(
     hook: Hook, layers: list[Layer], project: Path, env: dict[str, str], version: str | None
 ) -> Iterator[HookFault]:
     entry = hook.entry
-    yield from hook_faults(entry, project, env)
+    faults = hook_faults(entry, project, env)
+    yield from faults
     if version:
         yield from age_faults(entry, version)
-    if entry.handler["type"] == "command" and not owner(entry):
+    garbled = any(fault.rule in ("backslash-path", "shell-syntax") for fault in faults)
+    if entry.handler["type"] == "command" and not (owner(entry) or garbled):
         yield from machine_faults(entry, project, env.get("PATH", os.environ.get("PATH", "")))
     if entry.handler["type"] == "http":
         yield from _address_faults(entry.handler["url"], layers)

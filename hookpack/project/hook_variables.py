@@ -38,7 +38,8 @@ def variable_faults(command: str, env: Collection[str], plugin: bool) -> Iterato
     yield from _unquoted(nodes, command)
     takes_arguments = re.search(r"\(\) *\{|\bfunction |\bset -- ", command)
     for name in dict.fromkeys(filter(None, map(_required_name, nodes))):
-        if name in env or _is_assigned(name, command):
+        suspect = re.fullmatch(rf"{_IMAGINED}|{_IMAGINED_INLINE}|[12]|CLAUDE_PLUGIN_\w+", name)
+        if not suspect or name in env or _is_assigned(name, command):
             continue
         if name in ("CLAUDE_PLUGIN_ROOT", "CLAUDE_PLUGIN_DATA") and not plugin:
             problem = f"`${name}` is set only for a plugin's hooks."
@@ -99,6 +100,7 @@ def _required_name(node: _Node) -> str | None:
 
 
 def _is_assigned(name: str, command: str) -> bool:
+    name = re.escape(name)
     pattern = rf"(?<![\w$-]){name}\+?=|\b(?:for|read)(?: +[\w'-]+){{0,8}} +{name}\b"
     return bool(
         re.search(pattern, command) or re.search(r"\b(?:eval|source) |(?:^|[;&] *)\. ", command)

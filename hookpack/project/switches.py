@@ -46,8 +46,9 @@ def hook_switches(layers: list[Layer]) -> Iterator[Switch]:
                 problem = f"{layer.label} sets {key}, so no project or user hook runs."
                 rule = "managed-policy" if ask else "hooks-disabled"
                 yield Switch(rule, layer, (key,), problem, fix, in_effect=not later)
-    for name in _MODES:
-        for setter, value, in_effect in _values(layers, name):
+    own = [layer for layer in layers if layer.scope in ("user", MANAGED)]
+    for name in _MODES:  # The client does not take these from a project's `env`.
+        for setter, value, in_effect in _values(own, name):
             if value.strip().lower() in ("1", "true", "yes", "on"):
                 yield _variable("hooks-disabled", setter, name, "turns hooks off", in_effect)
 

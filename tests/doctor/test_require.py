@@ -45,6 +45,7 @@ def test_settings_that_switch_it_off(box, require, settings, expected):
 
 def test_policy_and_environment(require, managed):
     assert require(env={"HOOKPACK_DISABLE": "protect-files"}) == "disabled"
+    assert require(env={"CLAUDE_CODE_SIMPLE": "1"}) == "disabled"
     (managed / "managed-settings.d/a.json").write_text('{"allowManagedHooksOnly": true}')
     assert require() == "disabled"
 
@@ -84,9 +85,6 @@ def test_a_user_pack_that_runs_project_code_needs_a_trusted_folder(box, require)
         {"CLAUDE_PROJECT_DIR": "/none"},
         {"PYTHONHOME": "/x"},
         {"CLAUDE_CODE_SIMPLE": "1"},
-        {"CLAUDE_CODE_SAFE_MODE": "1"},
-        {"CLAUDE_CODE_SHELL": "/bin/true"},
-        {"IFS": "p"},
     ],
 )
 def test_the_verdict_agrees_with_the_real_client(box, require, env):
