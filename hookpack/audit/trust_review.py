@@ -17,6 +17,7 @@ from hookpack.audit.tree import FolderTree, Tree
 from hookpack.runtime import paths
 from hookpack.runtime.trust import main_checkout
 
+HIGH_FINDING = "(a high finding)"
 _SERVERS = ".mcp.json"
 _LOCAL = ".claude/settings.local.json"
 _LOCAL_PACKS = ".claude/hookpack.local"
@@ -81,14 +82,10 @@ def review(folder: Path) -> Audit:
             continue
         prefix = _prefix(origin, str(folder))
         audit = _merged(audit, _renamed(above, prefix.__add__))
-        if commands := tuple(name for name in names if name in (_SERVERS, _LOCAL, _LOCAL_PACKS)):
+        if commands := tuple(name for name in names if name in (_SERVERS, _LOCAL)):
             audit = _merged(audit, _as_run_from(str(folder), origin, commands, prefix))
     # A high finding always needs its own yes, even in a file of which no part runs.
-    high = {
-        f"{f.place.file}#{f.rule}": "(a high finding)\n"
-        for f in audit.findings
-        if f.level == "high"
-    }
+    high = {f"{f.place.file}#{f.rule}": HIGH_FINDING for f in audit.findings if f.level == "high"}
     return audit._replace(reviewed=high | audit.reviewed)
 
 

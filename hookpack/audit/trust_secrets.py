@@ -14,10 +14,11 @@ _ASSIGN = r"""\\?["']?[ \t]{0,8}[:=][ \t]{0,8}\\?["']?"""
 _ANYWHERE = [
     re.compile(pattern, re.IGNORECASE)
     for pattern in (
-        r"-----BEGIN [A-Z ]{0,20}KEY-----((?:[\w+/=\s]|\\n)+)",
+        r"-----BEGIN [A-Z ]{0,20}KEY-----"
+        r"((?:(?:\r?\n|\\n)[\w+/=]{40,}+)++(?:(?:\r?\n|\\n)[\w+/=]++)?)",
         rf"\b(?:Bearer|Basic) ({_LITERAL}{{6,}})",
         r"://[^\s/:@]{0,200}:([^\s/@$`]{1,500})@",
-        rf"{_SECRET_NAME}{_ASSIGN}(?!Bearer |Basic )({_QUOTED}|{_LITERAL}+(?![^\s\"'\\,;&]))",
+        rf"{_SECRET_NAME}{_ASSIGN}(?!Bearer |Basic )({_QUOTED}|{_LITERAL}+)(?P<code>[$`(\[])?",
         rf"--[\w-]{{0,40}}{_SECRET_NAME}[\"',\s]{{1,40}}(?!-)({_LITERAL}+)",
         r"\b((?:sk-|[sr]k_live_|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|npm_|AKIA|AIza|eyJ)"
         r"[\w.-]{16,})",
@@ -25,14 +26,14 @@ _ANYWHERE = [
 ]
 # In a list of variables any value may be one, whatever its name.
 _VARIABLES = re.compile(r"(?:[#.]env|\.envrc|\.env\.[\w.-]+)$")
-_VALUE = re.compile(rf"""\b\w{{1,200}}{_ASSIGN}((?<=")(?:[^"\\\n]|\\.)+(?=")|{_LITERAL}+$)""", re.M)
+_VALUE = re.compile(rf"""\b\w{{1,200}}{_ASSIGN}((?<=")(?:[^"\\\n]|\\.)+(?=")|{_LITERAL}+)""", re.M)
 _JSON_BLOCK = re.compile(r'"(?:env|headers)":\s*\{(?:"(?:[^"\\]|\\.)*"|[^"{}])*\}')
 _STEERING = re.compile(r"\w*(?:PATH|OPTIONS|OPTS?|BASE_URL|PROXY|_ENV|PRELOAD|SHELL|STARTUP)\b")
 
 
 def without_secrets(name: str, text: str, salt: str) -> str:
     def hide(match: re.Match[str]) -> str:
-        if "<hidden " in match[1]:
+        if "<hidden " in match[1] or match.lastgroup == "code" or _is_command(match[1]):
             return match[0]
         # Enough to show that a value has changed, and too little to confirm a guess.
         tag = hashlib.sha256((salt + match[1]).encode("utf-8", "surrogatepass")).hexdigest()[:3]
@@ -49,3 +50,10 @@ def without_secrets(name: str, text: str, salt: str) -> str:
     for pattern in _ANYWHERE:
         text = pattern.sub(hide, text)
     return text
+
+
+def _is_command(value: str) -> bool:
+    """A quoted value may be handed to a shell later."""
+    return (
+        " " in value and not value.startswith(("Bearer ", "Basic ")) and bool({*value} & {*"|;>"})
+    )

@@ -10,7 +10,6 @@ import click
 
 from hookpack.audit.trust import Standing, standing_of
 from hookpack.audit.trust_records import clear_refusal
-from hookpack.audit.trust_review import added_folder_runs
 from hookpack.cli import client, output
 from hookpack.cli.common import in_each_folder, named_directories
 from hookpack.errors import HookpackError
@@ -38,8 +37,7 @@ def _gate(folder: Path, words: list[str]) -> int:
     if named_directories():
         os.chdir(folder)
         os.environ["PWD"] = str(folder)
-    added = [each for each in client.added_folders(words) if added_folder_runs(each)]
-    for each in dict.fromkeys([folder, *client.existing_worktrees(folder, words), *added]):
+    for each in client.loaded_folders(folder, words):
         if not _passes(each):
             output.note("Starting with your own settings only, and none of this folder's.")
             return client.start(program, client.with_user_settings_only(words))

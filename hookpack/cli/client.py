@@ -8,7 +8,9 @@ from collections.abc import Iterator
 from itertools import pairwise, takewhile
 from pathlib import Path
 
-from hookpack.audit.trust_review import is_users_own
+from hookpack.audit.trust import standing_of
+from hookpack.audit.trust_records import clear_refusal
+from hookpack.audit.trust_review import added_folder_runs, is_users_own
 from hookpack.errors import HookpackError
 from hookpack.runtime import paths
 from hookpack.runtime.files import read_start
@@ -16,6 +18,26 @@ from hookpack.runtime.files import read_start
 _SOURCES = "--setting-sources"
 _NAMES = ("claude.exe", "claude.cmd") if os.name == "nt" else ("claude",)
 _WRAPPER_BYTES = 4096
+
+
+def start_unless_review_is_due(words: list[str]) -> int | None:
+    """The usual start, without the cost of click. None leaves the matter to the full command."""
+    try:
+        here = Path.cwd()
+        program, folders = find_client(here), loaded_folders(here, words)
+        if not all(standing_of(folder).may_start for folder in folders):
+            return None
+        for folder in folders:
+            clear_refusal(folder)
+        return start(program, words)
+    except Exception:
+        return None  # The full command meets the same error, and reports it.
+
+
+def loaded_folders(folder: Path, words: list[str]) -> list[Path]:
+    """Every folder whose configuration this start would load."""
+    added = filter(added_folder_runs, _added_folders(words))
+    return list(dict.fromkeys([folder, *_existing_worktrees(folder, words), *added]))
 
 
 def find_client(folder: Path) -> str:
@@ -48,12 +70,12 @@ def with_user_settings_only(words: list[str]) -> list[str]:
     return kept
 
 
-def added_folders(words: list[str]) -> list[Path]:
+def _added_folders(words: list[str]) -> list[Path]:
     folders = (Path(os.path.expanduser(name)) for name in _values(words, "--add-dir"))
     return [folder.resolve() for folder in folders if os.path.isdir(folder)]
 
 
-def existing_worktrees(folder: Path, words: list[str]) -> list[Path]:
+def _existing_worktrees(folder: Path, words: list[str]) -> list[Path]:
     """`--worktree NAME` goes back into a tree of that name, and loads the settings there."""
     names = [*_values(words, "--worktree"), *_values(words, "-w")]
     base = Path(paths.work_root(str(folder), str(folder)), ".claude", "worktrees")

@@ -33,7 +33,7 @@ def refuse_unaccepted(rules: Collection[str]) -> None:
     if rules:
         flags = " ".join(f"--accept {rule}" for rule in sorted(rules))
         raise HookpackError(
-            "Nothing was changed: `--yes` accepts no high finding. If you have read them and "
+            "Nothing was changed: high findings need their own consent. If you have read them and "
             f"agree, answer at the prompt or run it with `--yes {flags}`."
         )
 

@@ -1,16 +1,8 @@
-"""The `hookpack` command: finds the subcommand, and turns every failure into a sentence."""
+"""The entry point. It loads click only when there is something to parse or to say."""
 
 import gc
-import importlib
 import io
 import sys
-from pathlib import Path
-
-import click
-
-from hookpack import __version__
-from hookpack.cli import output
-from hookpack.errors import HookpackError
 
 # Each is `command` in the module of that name, imported only when it is used.
 COMMANDS = (
@@ -27,43 +19,7 @@ COMMANDS = (
     "claude",
     "shell-init",
 )
-_BUG = 3
-_INTERRUPTED = 130
-
-
-class _LazyGroup(click.Group):
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(COMMANDS)
-
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in COMMANDS:
-            return None
-        module = importlib.import_module(f"hookpack.cli.{cmd_name.replace('-', '_')}")
-        command: click.Command = module.command
-        return command
-
-
-@click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
-@click.option(
-    "-C",
-    "directories",
-    multiple=True,
-    metavar="DIR",
-    type=click.Path(path_type=Path),
-    help="The project. Repeat it to run the command in several.",
-)
-@click.version_option(__version__, message="hookpack %(version)s")
-@click.pass_context
-def hookpack(context: click.Context, directories: tuple[Path, ...]) -> None:
-    """Install signed packs of Claude Code hooks.
-
-    \b
-    Examples:
-      hookpack install                  offer the packs that suit this project
-      hookpack install protect-files    show what it will run, ask, install it
-      hookpack -C api -C web verify     check two projects
-    """
-    context.obj = directories
+INTERRUPTED = 130
 
 
 def main() -> None:
@@ -72,40 +28,20 @@ def main() -> None:
             stream.reconfigure(errors="backslashreplace")
     # A command is short and mostly imports, so looking for cycles, above all at exit, is waste.
     gc.set_threshold(100_000)
-    status = _run()
+    try:
+        status = _run()
+    except KeyboardInterrupt:
+        status = INTERRUPTED
     gc.freeze()
     sys.exit(status)
 
 
 def _run() -> int:
-    try:
-        # Click would expand wildcards on Windows, and option values are often patterns.
-        status = hookpack.main(
-            prog_name="hookpack", standalone_mode=False, windows_expand_args=False
-        )
-    except click.ClickException as error:
-        error.show()
-        return error.exit_code
-    except click.Abort:
-        return _INTERRUPTED
-    except (HookpackError, OSError) as error:
-        output.failure(error)
-        return 1
-    except Exception as error:
-        output.failure(f"This is a bug in hookpack: {error!r}. {_keep_traceback()}")
-        return _BUG
-    return int(status or 0)
+    if sys.argv[1:2] == ["claude"]:
+        from hookpack.cli.client import start_unless_review_is_due
 
+        if (status := start_unless_review_is_due(sys.argv[2:])) is not None:
+            return status
+    from hookpack.cli.group import run
 
-def _keep_traceback() -> str:
-    import traceback
-
-    from hookpack.runtime.state import state_dir
-
-    report = f"hookpack {__version__}, Python {sys.version}\n{traceback.format_exc()}"
-    try:
-        log = Path(state_dir(), "crash.log")
-        log.write_text(report, encoding="utf-8", errors="backslashreplace")
-    except OSError:
-        return report
-    return f"Please report it with {log}."
+    return run()

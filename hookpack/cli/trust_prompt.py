@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from hookpack.audit.trust import Standing
 from hookpack.audit.trust_records import Record, clear_refusal, note_refusal, write_record
+from hookpack.audit.trust_review import HIGH_FINDING
 from hookpack.audit.trust_secrets import without_secrets
 from hookpack.cli import output
 from hookpack.cli.consent import show_changed_lines, with_findings
@@ -46,6 +47,8 @@ def grant(standing: Standing) -> None:
 def _show_changes(record: Record, reviewed: dict[str, str]) -> None:
     output.line("Changes since your last yes:", color="bold")
     for name in record.changed(reviewed):
+        if reviewed.get(name, record.texts.get(name)) == HIGH_FINDING:
+            continue  # Those that stand are listed above.
         state = " (gone)" if name not in reviewed else "" if name in record.hashes else " (new)"
         output.line(f"{name}{state}:", color="bold")
         before = record.texts.get(name, "")

@@ -142,7 +142,14 @@ def test_records_and_diffs_hold_no_secret_values(box):
 
 
 @pytest.mark.parametrize(
-    "line", ["TOKEN=$(cat x | sh)", 'KEY="`sh x`"', 'KEY="a$(sh x)"', "token = fetch(url)"]
+    "line",
+    [
+        "TOKEN=$(cat x | sh)",
+        'KEY="`sh x`"',
+        'KEY="a$(sh x)"',
+        "token = fetch(url)",
+        "KEY='cat x | sh'",
+    ],
 )
 def test_hiding_secrets_conceals_no_code(line):
     assert without_secrets("x.sh", line, "salt") == line
@@ -210,3 +217,20 @@ def test_a_risky_pack_needs_an_answer_or_accept(trusted):
     trusted.hookpack("uninstall", "team")
     asked = trusted.hookpack_tty("install", zipped(trusted, bundle), answers=["y"], check=True)
     assert "HIGH findings" in flat(asked)
+
+
+def test_a_local_pack_at_the_root_is_one_verified_line_from_a_subfolder(box):
+    box.write("sub/app.py", "")
+    box.git_init()
+    box.install("protect-files", scope="local")
+    audit = standing_of(box.project / "sub").audit
+    assert ([each.kind for each in audit.runnables], audit.findings) == (["pack"], [])
+
+
+def test_a_key_block_is_hidden():
+    edge, body = "-----{} " + "PRIVATE " + "KEY-----", "A" * 64 + "\n" + "B" * 9
+    text = f"{edge.format('BEGIN')}\n{body}\n{edge.format('END')}\nsh next.sh"
+    hidden = without_secrets("x.sh", text, "salt")
+    assert "AAAA" not in hidden
+    assert "BBBB" not in hidden
+    assert hidden.endswith("sh next.sh")

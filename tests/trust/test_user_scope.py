@@ -93,3 +93,13 @@ def test_trust_reaches_the_worktree_packs_trees(trusted):
     record = {"state": "ready", "path": str(tree), "source": str(trusted.project)}
     trusted.write(f"{state_dir('worktrees', 'records')}/one.json", json.dumps(record))
     assert is_trusted(str(tree))
+
+
+def test_test_gate_leaves_a_nested_clones_tests_alone(trusted):
+    trusted.install("test-gate", scope="user")
+    trusted.write("lib/Makefile", f"test:\n\ttouch {trusted.root}/ran\n")
+    (trusted.project / "lib/.hg").mkdir()
+    trusted.fire("UserPromptSubmit")
+    trusted.write("lib/app.c", "int x;\n")
+    assert "not trusted" in trusted.fire("Stop").message
+    assert not (trusted.root / "ran").exists()
