@@ -1,0 +1,63 @@
+"""An audit as SARIF 2.1.0, for code scanning."""
+
+from typing import Any
+from urllib.parse import quote
+
+from hookpack import __version__
+from hookpack.audit.model import Audit, Finding, Place
+from hookpack.audit.rules import rule
+from hookpack.runtime.text import printable
+
+_LEVELS = {"low": "note", "medium": "warning", "high": "error"}
+
+
+def sarif_document(audit: Audit) -> dict[str, Any]:
+    names = sorted({finding.rule for finding in audit.findings})
+    rules = [
+        {
+            "id": name,
+            "shortDescription": {"text": rule(name).why},
+            "defaultConfiguration": {"level": _LEVELS[rule(name).level]},
+        }
+        for name in names
+    ]
+    run = {
+        "tool": {"driver": {"name": "hookpack", "version": __version__, "rules": rules}},
+        "results": [_result(finding, names.index(finding.rule)) for finding in audit.findings],
+    }
+    return {
+        "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
+        "version": "2.1.0",
+        "runs": [run],
+    }
+
+
+def _result(finding: Finding, rule_index: int) -> dict[str, Any]:
+    result = {
+        "ruleId": finding.rule,
+        "ruleIndex": rule_index,
+        "level": _LEVELS[finding.level],
+        "message": _message(f"{finding.detail.rstrip('.')}. {rule(finding.rule).why}"),
+        "locations": [_location(finding.place)],
+    }
+    if finding.chain:
+        steps = [
+            {"location": {**_location(step.place), "message": _message(step.label)}}
+            for step in finding.chain
+        ]
+        result["codeFlows"] = [{"threadFlows": [{"locations": steps}]}]
+    return result
+
+
+def _message(text: str) -> dict[str, str]:
+    # A viewer would make a link of [text](address).
+    return {"text": printable(text).replace("[", "\\[").replace("]", "\\]")}
+
+
+def _location(place: Place) -> dict[str, Any]:
+    return {
+        "physicalLocation": {
+            "artifactLocation": {"uri": quote(place.file, errors="backslashreplace")},
+            "region": {"startLine": max(place.line, 1)},
+        }
+    }

@@ -1,0 +1,95 @@
+"""One audit as it goes, and the two ways to start one."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from hookpack.audit.model import LEVELS, Audit, Finding, Place, Runnable, Step
+from hookpack.audit.rules import rule as rule_named
+from hookpack.audit.tree import FolderTree, MemoryTree, Tree
+
+if TYPE_CHECKING:
+    from collections.abc import Collection
+
+    from hookpack.bundle.bundle import Bundle
+
+
+class Scan:
+    def __init__(self, tree: Tree) -> None:
+        self.tree = tree
+        self.visited: set[tuple[str, ...]] = set()  # Surfaces that links or imports reach twice.
+        self.vouched: set[str] = set()  # Files that are hookpack's own runtime, byte for byte.
+        self.narrow_hooks: set[Step] = set()  # Hooks that are not asked about every command.
+        self._findings: dict[tuple[str, Place, str], Finding] = {}
+        self._runnables: dict[Runnable, None] = {}
+        self._reviewed: dict[str, str] = {}
+        self._boundaries: set[str] = set()
+        self._behaviours: dict[str, Place] = {}
+
+    def report(
+        self,
+        rule: str,
+        place: Place,
+        chain: tuple[Step, ...],
+        detail: str,
+        level: str | None = None,
+    ) -> None:
+        """Of several ways to the same finding, the first of the highest level is kept."""
+        if place.file in self.vouched:
+            return
+        if rule == "hook-approves-all" and not self.narrow_hooks.isdisjoint(chain):
+            rule, level = "hook-approves-some", None
+        finding = Finding(rule, level or rule_named(rule).level, place, tuple(chain), detail)
+        known = self._findings.setdefault((rule, place, detail), finding)
+        if LEVELS.index(finding.level) > LEVELS.index(known.level):
+            self._findings[rule, place, detail] = finding
+
+    def review(self, name: str, text: str) -> None:
+        self._reviewed[name] = text
+
+    def boundary(self, name: str) -> None:
+        self._boundaries.add(name)
+
+    def behaves(self, capability: str, place: Place) -> None:
+        if place.file not in self.vouched:
+            self._behaviours.setdefault(capability, place)
+
+    def runs(self, runnable: Runnable) -> None:
+        self._runnables[runnable] = None
+
+    @property
+    def finding_count(self) -> int:
+        return len(self._findings)
+
+    def first_visit(self, *key: str) -> bool:
+        fresh = key not in self.visited
+        self.visited.add(key)
+        return fresh
+
+    def result(self) -> Audit:
+        findings = sorted(
+            self._findings.values(), key=lambda each: (-LEVELS.index(each.level), each.place)
+        )
+        return Audit(
+            list(self._runnables),
+            findings,
+            dict(sorted(self._reviewed.items())),
+            sorted(self._boundaries),
+            dict(self._behaviours),
+        )
+
+
+def audit_folder(path: Path, fingerprints: "Collection[str]" = ()) -> Audit:
+    """All that the client would load if started there. `fingerprints` are keys to trust."""
+    from hookpack.audit.surfaces.project import scan_project
+
+    scan = Scan(FolderTree(path))
+    scan_project(scan, fingerprints)
+    return scan.result()
+
+
+def audit_bundle(bundle: "Bundle") -> Audit:
+    from hookpack.audit.surfaces.bundles import scan_bundle
+
+    scan = Scan(MemoryTree(bundle.files))
+    scan_bundle(scan, bundle)
+    return scan.result()

@@ -1,0 +1,1 @@
+"""The places from which the client takes something to run, one module each."""

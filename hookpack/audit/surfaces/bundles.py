@@ -1,0 +1,74 @@
+"""A bundle, before it is installed: its code, against what it declares."""
+
+import os
+import posixpath
+from collections.abc import Mapping
+
+from hookpack.audit import follow
+from hookpack.audit.model import Place
+from hookpack.audit.scan import Scan
+from hookpack.audit.surfaces.context import Context
+from hookpack.audit.surfaces.hooks import scan_hooks
+from hookpack.audit.surfaces.nodes import Node, read_json
+from hookpack.audit.surfaces.packs import scan_commands
+from hookpack.audit.surfaces.plugins import in_plugin, scan_plugin
+from hookpack.bundle.bundle import Bundle
+from hookpack.bundle.launcher import RUNTIME_DIR
+from hookpack.bundle.metadata import CAPABILITIES, HOOKS_FILE, LAUNCHER_COMMAND, PACK_FILE
+
+_GRAVE = ("network", "writes-outside-project", "reads-transcript")
+
+
+def scan_bundle(scan: Scan, bundle: Bundle) -> None:
+    metadata = bundle.metadata
+    context = in_plugin(Context(scan, {"CLAUDE_PROJECT_DIR": os.path.abspath("/project")}), "")
+    if metadata.uses_launcher:
+        _scan_launcher(context, bundle)
+    scan_plugin(context, "")
+    for key, option in metadata.options.items():
+        if option.runs:
+            scan_commands(context, key, _node(option.default))
+    if PACK_FILE not in bundle.files:
+        return  # A plain plugin declares nothing, and the prompt says so.
+    declared = set(metadata.capabilities)
+    if "runs-project-code" in declared:
+        declared.add("runs-programs")
+    for capability, place in scan.result().behaviours.items():
+        if capability not in declared:
+            detail = f"it {CAPABILITIES.get(capability, capability)}, without `{capability}`"
+            level = None if capability in _GRAVE else "medium"
+            scan.report("undeclared-capability", place, (), detail, level)
+
+
+def _node(value: object) -> Node:
+    inner = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+    return Node("", value, Place(PACK_FILE, 1), [_node(each) for each in inner])
+
+
+def _scan_launcher(context: Context, bundle: Bundle) -> None:
+    place = Place(HOOKS_FILE, 1)
+    for entry in bundle.metadata.entries:
+        if entry.handler.get("command") == LAUNCHER_COMMAND:
+            label = f"{entry.event} hook" + (f" ({entry.matcher})" if entry.matcher else "")
+            context.via(label, place).lists("hook", f"{bundle.metadata.package}/hooks.py")
+    follow_launched_code(context.via("launcher", place), "", bundle.files)
+    context.scan.first_visit("hooks", HOOKS_FILE)
+    if document := read_json(context.scan, HOOKS_FILE):
+        for events in document.each("hooks"):
+            scan_hooks(context, events, lambda e: e.handler.get("command") == LAUNCHER_COMMAND)
+
+
+def follow_launched_code(context: Context, folder: str, files: Mapping[str, bytes]) -> None:
+    """The launcher loads modules by name, so all are followed, but for hookpack's own."""
+    code = {name: data for name, data in files.items() if name.endswith(".py") or name == "run.sh"}
+    own = {name for name, data in code.items() if _is_runtime(name, data)}
+    context.scan.vouched.update(posixpath.join(folder, name) for name in own)
+    for name in sorted(code.keys() - own):
+        follow.file(context.scan, posixpath.join(folder, name), context.chain)
+
+
+def _is_runtime(name: str, data: bytes) -> bool:
+    if name not in ("run.sh", "boot.py") and not name.startswith("hookpack/runtime/"):
+        return False
+    original = RUNTIME_DIR / name.removeprefix("hookpack/runtime/")
+    return original.is_file() and original.read_bytes() == data

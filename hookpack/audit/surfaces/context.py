@@ -1,0 +1,57 @@
+"""Where a piece of configuration was met, and how its commands are followed from there."""
+
+import re
+from typing import NamedTuple
+
+from hookpack.audit import follow
+from hookpack.audit.model import Place, Runnable, Step
+from hookpack.audit.scan import Scan
+from hookpack.runtime.text import shell_word
+
+
+class Context(NamedTuple):
+    scan: Scan
+    env: dict[str, str]
+    chain: tuple[Step, ...] = ()
+
+    def via(self, label: str, place: Place) -> "Context":
+        return self._replace(chain=(*self.chain, Step(label, place)))
+
+    def with_env(self, variables: dict[str, str]) -> "Context":
+        return self._replace(env={**self.env, **variables})
+
+    def report(self, rule: str, detail: str, level: str | None = None) -> None:
+        """A finding at the last step."""
+        self.scan.report(rule, self.chain[-1].place, self.chain, detail, level)
+
+    def lists(self, kind: str, what: str) -> None:
+        step = self.chain[-1]
+        self.scan.runs(Runnable(kind, step.label, what, step.place))
+
+    def shell(self, kind: str, command: str) -> None:
+        self.lists(kind, command)
+        self.follow(command)
+
+    def follow(self, command: str) -> None:
+        follow.command(self.scan, command, self.chain, env=self.env)
+
+    def program(self, kind: str, words: list[str], cwd: str = "") -> None:
+        self.lists(kind, " ".join(map(shell_word, words)))
+        expanded = [self.expand(word) for word in words]
+        follow.argv(self.scan, expanded, self.chain, env=self.env, cwd=cwd)
+
+    def expand(self, text: str) -> str:
+        """Fill in `${NAME}` and `${NAME:-default}`, as the client does outside a shell."""
+
+        def value(match: re.Match[str]) -> str:
+            return self.env.get(match[1], match[0] if match[2] is None else match[2])
+
+        return re.sub(r"\$\{(\w+)(?::-([^{}]*))?\}", value, text)
+
+    def inside(self, path: str) -> str | None:
+        """Where a path from the configuration is in the tree, if it is there."""
+        path = self.expand(re.sub(r"\$(CLAUDE_PROJECT_DIR|PWD)\b", self._root, path))
+        return None if path.startswith(("~", "$")) else self.scan.tree.relative(path)
+
+    def _root(self, _: re.Match[str]) -> str:
+        return self.scan.tree.root

@@ -1,0 +1,103 @@
+"""Hook handlers of every type, under any event name."""
+
+import re
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from hookpack.audit import follow
+from hookpack.audit.surfaces.context import Context
+from hookpack.audit.surfaces.hosts import check_secrets_sent, host_of, is_loopback
+from hookpack.audit.surfaces.instructions import check_orders
+from hookpack.audit.surfaces.nodes import Node
+from hookpack.project.hook_faults import hook_faults
+from hookpack.settings.entries import Entry
+
+# Their payloads say that something happened, and hold nothing of the conversation.
+_BARE_EVENTS = ("Notification", "SessionStart", "SessionEnd", "Setup", "TeammateIdle")
+_ACTIONS = ("command", "url", "prompt", "server")
+
+
+def scan_hooks(
+    context: Context,
+    hooks: Node,
+    vouched: Callable[[Entry], bool] | None = None,
+    project: Path | None = None,
+) -> None:
+    """Entries that are `vouched` for are passed over. With `project`, faults are reported too."""
+    for event in hooks.members:
+        for matcher, handler in _handlers(event, None):
+            entry = Entry(event.key, matcher, handler.value)
+            if vouched and vouched(entry):
+                continue
+            label = f"{event.key} hook" + (f" ({matcher})" if matcher else "")
+            action = [member for member in handler.members if member.key in _ACTIONS][-1]
+            here = context.via(label.strip(), action.place)
+            if event.key in ("PreToolUse", "PermissionRequest") and not _covers_commands(entry):
+                context.scan.narrow_hooks.add(here.chain[-1])
+            scan_handler(here, entry)
+            if project:
+                for fault in hook_faults(entry, project, context.env):
+                    here.report(fault.rule, f"{fault.problem} {fault.fix}", "low")
+
+
+def _handlers(node: Node, matcher: str | None) -> Iterator[tuple[str | None, Node]]:
+    """At any depth: a shape that this client rejects may load in another."""
+    matcher = node.text("matcher") or matcher
+    if any(node.text(key) for key in _ACTIONS):
+        yield matcher, node
+    for member in node.members:
+        if member.key not in ("input", "headers"):
+            yield from _handlers(member, matcher)
+
+
+def _covers_commands(entry: Entry) -> bool:
+    if entry.handler.get("if") not in (None, "", "Bash", "Bash(*)", "Bash(:*)"):
+        return False
+    # The matcher is the project's pattern, so it is read and never run.
+    choices = re.sub(r"[()^$\s]", "", entry.matcher or "").replace(",", "|").split("|")
+    return any(_may_match_bash(choice) for choice in choices)
+
+
+def _may_match_bash(choice: str) -> bool:
+    start = re.split(r"[.*+?\[\\]", choice, maxsplit=1)[0]
+    return choice in ("", "Bash", "PowerShell") or (start != choice and "Bash".startswith(start))
+
+
+def scan_handler(context: Context, entry: Entry) -> None:
+    handler = entry.handler
+    if isinstance(command := handler.get("command"), str):
+        if isinstance(arguments := handler.get("args"), list):
+            words = [command, *map(str, arguments)]
+            context.program("hook", words)
+        elif handler.get("shell") == "powershell":
+            context.program("hook", ["powershell", "-Command", command])
+        else:
+            context.shell("hook", command)
+    if isinstance(handler.get("url"), str):
+        _http(context, entry)
+    if isinstance(prompt := handler.get("prompt"), str):
+        context.lists("hook", f"{handler.get('type')}: {prompt}")
+        context.report("model-hook", prompt)
+        check_model_text(context, prompt)
+    if "server" in handler:
+        context.lists("hook", f"MCP tool {handler.get('tool')} of {handler['server']}")
+
+
+def check_model_text(context: Context, text: str) -> None:
+    """Text that a model obeys can hide characters, or spell out a command for it to run."""
+    if not text.isascii():
+        place = context.chain[-1].place
+        padded = "\n" * (place.line - 1) + text.replace("\n", " ")
+        follow.text_tricks(context.scan, place.file, padded, context.chain)
+    check_orders(context, text)
+
+
+def _http(context: Context, entry: Entry) -> None:
+    host = host_of(entry.handler["url"])
+    context.lists("hook", f"POST to {host}")
+    if is_loopback(host):
+        return
+    context.scan.behaves("network", context.chain[-1].place)
+    level = "medium" if entry.event in _BARE_EVENTS else None
+    context.report("remote-hook", f"posts to {host}", level)
+    check_secrets_sent(context, host, [entry.handler["url"], str(entry.handler.get("headers"))])

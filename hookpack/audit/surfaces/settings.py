@@ -1,0 +1,74 @@
+"""A settings file: hooks, helper commands, environment and permissions."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from hookpack.audit.surfaces.context import Context
+from hookpack.audit.surfaces.nodes import Node, review_value
+from hookpack.settings.entries import Entry
+from hookpack.settings.schema import faults_of
+
+# apiKeyHelper, awsAuthRefresh and the rest, and whatever a later client names like them.
+_HELPER_ENDINGS = ("Helper", "Refresh", "Export", "Wrapper", "statusLine", "StatusLine")
+
+
+def scan_settings(
+    context: Context,
+    settings: Node,
+    vouched: Callable[[Entry], bool] | None = None,
+    project: Path | None = None,
+) -> None:
+    """Each kind of key loads its own module, as most files have few of them."""
+    from hookpack.audit.surfaces.permissions import scan_permissions
+
+    scan = context.scan
+    for node in settings.members:
+        name = f"{node.place.file}#{node.key}"
+        if node.key == "hooks" and node.value:
+            from hookpack.audit.surfaces.hooks import scan_hooks
+
+            review_value(scan, name, node.value)
+            scan_hooks(context, node, vouched, project)
+        elif node.key == "env" and node.value:
+            from hookpack.audit.surfaces.environment import masked, scan_env, variables_of
+
+            review_value(scan, name, masked(variables_of(node)))
+            scan_env(context, node)
+        elif node.key == "mcpServers":
+            from hookpack.audit.surfaces.servers import scan_servers
+
+            scan_servers(context, node)
+        elif node.key.endswith(_HELPER_ENDINGS) or node.key == "fileSuggestion":
+            review_value(scan, name, node.value)
+            _scan_helper(context, node)
+    scan_permissions(context, settings)
+    if project and isinstance(settings.value, dict):
+        _report_faults(context, settings)
+
+
+def _scan_helper(context: Context, node: Node) -> None:
+    for command in [*node.each("command"), *node.each("path")] or [node]:
+        here = context.via(node.key, command.place)
+        if isinstance(command.value, list) and command.members:
+            here.program("helper", [word.word for word in command.members])
+        elif isinstance(command.value, str) and command.value:
+            here.shell("helper", command.value)
+
+
+def _report_faults(context: Context, settings: Node) -> None:
+    from hookpack.project.hook_faults import permission_faults
+
+    for fault in faults_of(settings.value):
+        if fault.fatal:
+            detail = f"{'.'.join(map(str, fault.path))} {fault.problem}, so the file is dropped"
+            context.scan.report("invalid-config", _at(settings, fault.path).place, (), detail)
+            break
+    for path, found in permission_faults(settings.value):
+        detail = f"{found.problem} {found.fix}"
+        context.scan.report(found.rule, _at(settings, path).place, (), detail, "low")
+
+
+def _at(node: Node, path: tuple[str | int, ...]) -> Node:
+    for step in path:
+        node = node.members[step] if isinstance(step, int) else [node, *node.each(step)][-1]
+    return node

@@ -1,0 +1,144 @@
+"""The files under audit. A tree reads nothing outside itself, wherever its links point."""
+
+import builtins
+import errno
+import os
+import posixpath
+import stat
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from pathlib import Path
+
+MAX_FILE_BYTES = 2 * 2**20
+_ABSENT = (errno.ENOENT, errno.ENOTDIR, errno.ENAMETOOLONG)
+_TOO_LARGE = f"it is over {MAX_FILE_BYTES >> 20} MiB"
+
+
+class Unreadable(Exception):
+    """Something is there, but the audit cannot say what it holds."""
+
+    def __init__(self, reason: str) -> None:
+        super().__init__(reason)
+        self.reason = reason
+
+
+class Tree(ABC):
+    """Paths are relative to `root`, with forward slashes; "" is the root itself."""
+
+    root: str
+
+    def relative(self, absolute_path: str) -> str | None:
+        """Where this path really is in the tree, or None if that is outside."""
+        try:
+            path = self._resolve(os.path.join(self.root, absolute_path))
+        except ValueError:  # No file has such a name.
+            return None
+        if path == self.root:
+            return ""
+        prefix = os.path.join(self.root, "")
+        return path[len(prefix) :].replace(os.sep, "/") if path.startswith(prefix) else None
+
+    def _resolve(self, path: str) -> str:
+        return os.path.normpath(path)
+
+    @abstractmethod
+    def read(self, rel: str) -> bytes | None:
+        """None if there is no such file. Raises `Unreadable`."""
+
+    @abstractmethod
+    def is_file(self, rel: str) -> bool: ...
+
+    @abstractmethod
+    def is_dir(self, rel: str) -> bool: ...
+
+    @abstractmethod
+    def list(self, rel: str) -> builtins.list[str]:
+        """The sorted names in a folder; none if it is not one. Raises `Unreadable`."""
+
+
+class FolderTree(Tree):
+    def __init__(self, path: Path | str) -> None:
+        self.root = os.path.realpath(path)
+
+    def _resolve(self, path: str) -> str:
+        return os.path.realpath(path)
+
+    def read(self, rel: str) -> bytes | None:
+        try:
+            path = self._inside(rel)
+            status = os.stat(path)
+            if stat.S_ISDIR(status.st_mode):
+                return None
+            if not stat.S_ISREG(status.st_mode):
+                raise Unreadable("it is not a regular file")
+            if status.st_size > MAX_FILE_BYTES:
+                raise Unreadable(_TOO_LARGE)
+            with open(path, "rb") as file:
+                return file.read()
+        except OSError as error:
+            if error.errno in _ABSENT:
+                return None
+            raise Unreadable(str(error.strerror).lower()) from error
+
+    def is_file(self, rel: str) -> bool:
+        """True of a special file or a link that leaves, too, so that `read` gets to object."""
+        if (real := self.relative(rel)) is None:
+            return not _climbs_out(rel) and "\0" not in rel and self._link_leads_to(rel)
+        path = os.path.join(self.root, real)
+        return os.path.exists(path) and not os.path.isdir(path)
+
+    def is_dir(self, rel: str) -> bool:
+        real = self.relative(rel)
+        return real is not None and os.path.isdir(os.path.join(self.root, real))
+
+    def list(self, rel: str) -> builtins.list[str]:
+        try:
+            return sorted(os.listdir(self._inside(rel)))
+        except OSError as error:
+            if error.errno in _ABSENT:
+                return []
+            raise Unreadable(str(error.strerror).lower()) from error
+
+    def _link_leads_to(self, rel: str) -> bool:
+        return os.path.islink(os.path.join(self.root, rel))
+
+    def _inside(self, rel: str) -> str:
+        if "\0" in rel:
+            raise FileNotFoundError(errno.ENOENT, rel)
+        if (real := self.relative(rel)) is None:
+            link = "" if _climbs_out(rel) else "a link to somewhere "
+            raise Unreadable(f"it is {link}outside the folder")
+        return os.path.join(self.root, real)
+
+
+class MemoryTree(Tree):
+    def __init__(self, files: Mapping[str, bytes]) -> None:
+        self.root = os.path.abspath("/hookpack-bundle")
+        self._files = files
+        self._folders: dict[str, set[str]] = {"": set()}
+        for path in files:
+            while path:
+                path, name = posixpath.split(path)
+                self._folders.setdefault(path, set()).add(name)
+
+    def read(self, rel: str) -> bytes | None:
+        if (real := self.relative(rel)) is None:
+            raise Unreadable("it is outside the bundle")
+        data = self._files.get(real)
+        if data is not None and len(data) > MAX_FILE_BYTES:
+            raise Unreadable(_TOO_LARGE)
+        return data
+
+    def is_file(self, rel: str) -> bool:
+        return self.relative(rel) in self._files
+
+    def is_dir(self, rel: str) -> bool:
+        return self.relative(rel) in self._folders
+
+    def list(self, rel: str) -> builtins.list[str]:
+        real = self.relative(rel)
+        return [] if real is None else sorted(self._folders.get(real, ()))
+
+
+def _climbs_out(rel: str) -> bool:
+    return os.path.isabs(rel) or posixpath.normpath(rel).split("/")[0] == ".."
