@@ -97,9 +97,8 @@ def _script_faults(
             fix = "With `args`, only `${CLAUDE_PROJECT_DIR}` is replaced; write it with braces."
         else:
             fix = 'Write `"$CLAUDE_PROJECT_DIR"` or `"$HOME"`, in double quotes.'
-        if literal[0] != "${CLAUDE_PROJECT_DIR}":  # The client itself replaces this one.
-            problem = f"`{literal[0]}` is not expanded in `{shown(script.written)}`."
-            yield HookFault("literal-variable", problem, fix)
+        problem = f"`{literal[0]}` is not expanded in `{shown(script.written)}`."
+        yield HookFault("literal-variable", problem, fix)
         return
     relative = script.relative
     if relative is None:

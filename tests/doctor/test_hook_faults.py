@@ -52,6 +52,7 @@ def rules(tmp_path):
         ("f=$(jq -r .tool_input.file_path); black $f", "unquoted-variable"),
         ('d=$CLAUDE_PROJECT_DIR; "$d/ok.sh"', ""),
         ("bash '$CLAUDE_PROJECT_DIR/ok.sh'", "literal-variable"),
+        ("'${CLAUDE_PROJECT_DIR}/ok.sh'", "literal-variable"),
         ('bash "~/x.sh"', "literal-variable"),
         ('black "$CLAUDE_FILE_PATHS"', "unset-variable"),
         ('black "$file_path"', "unset-variable"),
