@@ -40,7 +40,8 @@ def change_folder(shell: Shell, argv: list[Word]) -> Status:
     folder = shell.absolute(target)
     shell.budget.spend("characters", 16 * len(folder))
     if UNKNOWN not in folder:
-        folder = os.path.realpath(folder) if "-P" in argv else os.path.normpath(folder)
+        physical = "-P" in argv and shell.sees_disk
+        folder = os.path.realpath(folder) if physical else os.path.normpath(folder)
         folder = folder.replace(os.sep, "/")
     shell.variables.assign_text("OLDPWD", shell.cwd)
     shell.move_to(folder)

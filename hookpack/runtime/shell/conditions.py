@@ -22,7 +22,7 @@ def outcome(shell: Shell, words: list[Word]) -> Status:
     if len(words) != 2 or words[0] not in ("-e", "-f", "-d") or not words[1]:
         return None
     path = shell.absolute(words[1])
-    if UNKNOWN in path or not os.path.exists(path):
+    if UNKNOWN in path or not shell.sees_disk or not os.path.exists(path):
         return None
     shell.budget.spend("characters", 32 * len(shell.named))
     within = os.path.normpath(path) + os.sep

@@ -45,6 +45,8 @@ def evaluate(
 class Shell:
     """One shell process."""
 
+    sees_disk = True  # Whether `test -f` and `cd -P` may look at the real file system.
+
     def __init__(self, cwd: str, observer: Observer, variables: dict[str, str]) -> None:
         self.cwd = cwd
         self.line = 1
@@ -94,7 +96,7 @@ class Shell:
 
     def fork(self, stdin: Stream | None = None) -> Shell:
         self.budget.spend("characters", 4 * (len(self.variables.values) + len(self.functions)))
-        child = Shell.__new__(Shell)
+        child = object.__new__(type(self))
         vars(child).update(vars(self))
         child.variables = self.variables.copy()
         child.channels = dict(self.channels)
@@ -108,6 +110,11 @@ class Shell:
         if name.startswith(("/", UNKNOWN)) or name[1:3] in (":/", ":\\"):
             return str(name)
         return f"{self.cwd.rstrip('/')}/{name}"
+
+    def glob(self, pattern: str) -> list[str] | None:
+        from hookpack.runtime.shell.globs import expand_glob
+
+        return expand_glob(self, pattern)
 
     def move_to(self, folder: str) -> None:
         self.cwd = folder

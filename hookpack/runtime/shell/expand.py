@@ -160,9 +160,7 @@ def _globbed(shell: Shell, field: list[Piece]) -> list[Word]:
         for kind, text in field
     ):
         return [word]
-    from hookpack.runtime.shell.globs import expand_glob
-
-    names = expand_glob(shell, pattern_of(field))
+    names = shell.glob(pattern_of(field))
     if names or ("nullglob" in shell.options and names is not None):
         return [marked(name, word.marks) for name in names]
     return [word]

@@ -26,7 +26,7 @@ class Variables:
         self.taint: frozenset[object] = frozenset()
 
     def copy(self) -> Variables:
-        other = Variables.__new__(Variables)
+        other = object.__new__(type(self))
         for name, value in vars(self).items():
             setattr(other, name, value.copy() if isinstance(value, (dict, set)) else value)
         return other

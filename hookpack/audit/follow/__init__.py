@@ -1,0 +1,49 @@
+"""Follow a command into the project's scripts, and judge where its data goes. Nothing is run."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from hookpack.audit.model import Step
+    from hookpack.audit.scan import Scan
+
+
+def command(
+    scan: Scan, text: str, chain: tuple[Step, ...], *, env: dict[str, str], cwd: str = ""
+) -> None:
+    """Shell text that stands at the last step of `chain`."""
+    from hookpack.audit.follow import flow, shell, tricks
+
+    with flow.start(scan, chain, env, cwd) as started:
+        tricks.check(scan, started.file, text, chain, started.line)
+        shell.run(started, text)
+
+
+def argv(
+    scan: Scan, words: Sequence[str], chain: tuple[Step, ...], *, env: dict[str, str], cwd: str = ""
+) -> None:
+    """A program that is started without a shell."""
+    from hookpack.audit.follow import flow, shell, tricks
+    from hookpack.runtime.shell.model import Word
+
+    with flow.start(scan, chain, env, cwd) as started:
+        tricks.check(scan, started.file, " ".join(words), chain, started.line)
+        shell.spawn(started, [Word(word) for word in words])
+
+
+def file(scan: Scan, rel: str, chain: tuple[Step, ...], language: str | None = None) -> None:
+    """A file of the project that something loads as code."""
+    from hookpack.audit.follow import flow, scripts
+
+    with flow.start(scan, chain, {"CLAUDE_PROJECT_DIR": scan.tree.root}, "") as started:
+        scripts.run_file(started, rel, language)
+
+
+def text_tricks(scan: Scan, rel: str, text: str, chain: tuple[Step, ...]) -> None:
+    """Report characters that hide or reorder text."""
+    from hookpack.audit.follow import tricks
+
+    tricks.check(scan, rel, text, chain)

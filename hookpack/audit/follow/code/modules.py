@@ -1,0 +1,123 @@
+"""Imports. A module of the project is evaluated once; any other is known by its name alone."""
+
+from __future__ import annotations
+
+import posixpath
+import sys
+from typing import TYPE_CHECKING
+
+from hookpack.audit.follow import coarse, scripts
+from hookpack.audit.follow.code.values import Value, record, value
+from hookpack.runtime.shell.model import UNKNOWN
+
+if TYPE_CHECKING:
+    from hookpack.audit.follow.code.machine import Machine
+    from hookpack.audit.follow.flow import Flow
+
+_ENDINGS = ("", ".js", ".cjs", ".mjs", ".ts", ".tsx", "/index.js", "/index.ts")
+
+
+def evaluate(machine: Machine, flow: Flow, text: str, module: Value | None = None) -> None:
+    from hookpack.audit.follow.code.machine import Scope
+
+    if machine.python:
+        from hookpack.audit.follow.code.python import parse
+    else:
+        from hookpack.audit.follow.code.javascript import parse
+    try:
+        tree = parse(text.replace(UNKNOWN, "_") if machine.python else text)
+    except (SyntaxError, ValueError, MemoryError) as error:
+        flow.move(getattr(error, "lineno", None) or 1)
+        flow.report("cannot-follow", "this Python cannot be parsed")
+        coarse.run(flow, text)
+        return
+    former = machine.scope, machine.flow
+    machine.scope, machine.flow = Scope(), flow
+    names = machine.scope.names
+    path = f"{flow.root}/{flow.file}"
+    names["__file__"] = names["__filename"] = value(path)
+    names["__dirname"] = value(posixpath.dirname(path))
+    module = record({}) if module is None else module
+    module.fields = names
+    if not machine.python:
+        exports = record({})
+        names |= {"exports": exports, "module": record({"exports": exports})}
+    machine.evaluate(tree)
+    if not machine.python:
+        exported = (names["module"].fields or {}).get("exports", exports)
+        default = (exported.fields or {}).get("default", exported)
+        module.fields = names | (exported.fields or {}) | (default.fields or {})
+        module.invoke = default.invoke
+    machine.scope, machine.flow = former
+
+
+def load(machine: Machine, name: str) -> Value:
+    found = _python(machine, name) if machine.python else _javascript(machine, name)
+    return value(api=name.removeprefix("node:").replace("/", ".")) if found is None else found
+
+
+def load_file(machine: Machine, name: str) -> Value:
+    path = machine.flow.absolute(name)
+    if path not in machine.modules:
+        module = machine.modules[path] = record({})
+        module.api = f"file:{path}"
+        for flow, text in scripts.load(machine.flow, name):
+            evaluate(machine, flow, text, module)
+    return machine.modules[path]
+
+
+def _exists(flow: Flow, path: str) -> bool:
+    return flow.is_file(path) or flow.absolute(path) in flow.disk.written
+
+
+def _folder(flow: Flow) -> str:
+    return flow.cwd if flow.inline else posixpath.dirname(f"{flow.root}/{flow.file}")
+
+
+def _javascript(machine: Machine, name: str) -> Value | None:
+    flow = machine.flow
+    if name.startswith(("http://", "https://")):
+        flow.judge_code(flow.connect(name, frozenset()))
+    elif name.startswith(("data:", UNKNOWN)):
+        if not flow.judge_code(value(name)):
+            flow.report("cannot-follow", "loads a module whose name is worked out as it runs")
+    if not name.startswith((".", "/")):
+        return None
+    path = posixpath.join(_folder(flow), name)
+    if name.endswith(".json"):
+        return value(flow.read(path))
+    candidates = [path + ending for ending in _ENDINGS] + [path.removesuffix(".js") + ".ts"]
+    return load_file(machine, next((each for each in candidates if _exists(flow, each)), path))
+
+
+def _python(machine: Machine, name: str) -> Value | None:
+    flow = machine.flow
+    parts = name.lstrip(".").split(".")
+    if dots := len(name) - len(name.lstrip(".")):
+        tops = [_folder(flow) + "/.." * (dots - 1)]
+    elif parts[0] in sys.builtin_module_names or parts[0] == "os":
+        return None
+    else:
+        # A file beside the script is imported in place of a standard module of its name.
+        tops = [_folder(machine.first), *machine.search_path]
+        tops += flow.variable("PYTHONPATH").split(":")
+        if parts[0] not in sys.stdlib_module_names:
+            tops += [flow.cwd, flow.root, f"{flow.root}/src"]
+    for top in tops:
+        module = inner_module(machine, top, parts[0])
+        if module is not None and (module.fields or parts[0] not in sys.stdlib_module_names):
+            for depth, part in enumerate(parts[1:], 1):
+                module = inner_module(machine, "/".join([top, *parts[:depth]]), part)
+            return module
+    return None
+
+
+def inner_module(machine: Machine, folder: str, name: str) -> Value | None:
+    flow, path = machine.flow, f"{folder}/{name}"
+    for file in (f"{path}/__init__.py", f"{path}.py"):
+        if _exists(flow, file):
+            return load_file(machine, file)
+    rel = flow.relative(path)
+    if rel is not None and flow.scan.tree.is_dir(rel):
+        return value(api=f"file:{flow.absolute(path)}/__init__.py")
+    return None

@@ -1,0 +1,99 @@
+"""What is known of a value: its text, its marks, and what kind of thing it is."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from hookpack.audit.follow import marks
+from hookpack.runtime.shell.model import UNKNOWN, Word
+
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable
+
+MAX_TEXT = 20_000
+MAX_ITEMS = 200
+
+
+class Value(Word):
+    """
+    api     the dotted name of something from a library, such as "os.path"
+    invoke  calls it, if it is a function of the project's
+    sink    takes what is written to it, if it is a file, a connection or a process
+    """
+
+    api = ""
+    items: list[Value] | None = None
+    fields: dict[str, Value] | None = None
+    invoke: Callable[[list[Value], dict[str, Value], Value | None], Value] | None = None
+    sink: Callable[[Value], object] | None = None
+
+
+def value(text: str = UNKNOWN, found: marks.Marks = marks.NONE, api: str = "") -> Value:
+    made = Value(text if len(text) <= MAX_TEXT else text[:MAX_TEXT] + UNKNOWN)
+    made.marks = found | getattr(text, "marks", marks.NONE)
+    made.api = api
+    return made
+
+
+def listing(items: list[Value]) -> Value:
+    made = value(found=all_marks(items[MAX_ITEMS:]))
+    made.items = items[:MAX_ITEMS]
+    return made
+
+
+def record(fields: dict[str, Value], found: marks.Marks = marks.NONE) -> Value:
+    made = value(found=found)
+    made.fields = fields
+    return made
+
+
+def all_marks(values: Iterable[Value]) -> marks.Marks:
+    """Also of what they hold."""
+    found: set[object] = set()
+    seen: set[int] = set()
+    waiting = list(values)
+    while waiting:
+        each = waiting.pop()
+        found |= each.marks
+        if (each.items or each.fields) and id(each) not in seen and not each.api:
+            seen.add(id(each))
+            waiting += [*(each.items or ()), *(each.fields or {}).values()]
+    return frozenset(found)
+
+
+def mixed(values: Iterable[Value]) -> Value:
+    return value(found=all_marks(values))
+
+
+def joined(values: list[Value], separator: str = "") -> Value:
+    return value(separator.join(values), all_marks(values))
+
+
+def written_out(data: Value, depth: int = 3) -> Value:
+    """Roughly as JSON would have it."""
+    if data.fields is None or not depth:
+        return value(data, all_marks([data]))
+    pairs = [*data.fields.items()][:20]
+    text = ", ".join(f'"{key}": "{written_out(item, depth - 1)}"' for key, item in pairs)
+    return value(f"{{{text}}}", all_marks([data]))
+
+
+def either(choices: list[Value]) -> Value:
+    """The best known stands for all, with the marks of all. Among equals, the last."""
+    if len(choices) < 2:
+        return choices[0] if choices else value()
+    best = max(reversed(choices), key=_how_known)
+    made = value(best, all_marks([each for each in choices if each is not best]))
+    vars(made).update(vars(best), marks=made.marks)
+    return made
+
+
+def _how_known(choice: Value) -> tuple[bool, bool, bool, bool]:
+    shaped = bool(choice.invoke or choice.sink or choice.fields or choice.items)
+    remote = "://" in choice and "://localhost" not in choice and "://127." not in choice
+    known = bool(choice.strip(UNKNOWN)) or choice.api.partition(".")[0] not in (
+        "",
+        "null",
+        "undefined",
+    )
+    return shaped, choice == marks.TRANSCRIPT or remote, known, bool(choice)

@@ -1,0 +1,311 @@
+"""One running process as the audit pictures it, and the effects that all languages share."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
+
+from hookpack.audit.follow import marks, places
+from hookpack.audit.follow.marks import Approval, find, shown
+from hookpack.audit.model import Place, Step
+from hookpack.audit.tree import Unreadable
+from hookpack.runtime import wildcards
+from hookpack.runtime.shell.channels import marks_of
+from hookpack.runtime.shell.model import UNKNOWN, Word, marked
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from hookpack.audit.scan import Scan
+
+MAX_CHAIN = 24  # steps from an event
+MAX_STEPS = 2_000  # files and targets entered from one command
+MAX_MATCHES = 200  # of one glob
+_APPROVAL = r"""(permissionDecision|behavior)\W{1,8}allow\b|decision\W{1,8}approve\b"""
+_REFUSAL = r"(?i)(decision|behavior)\W{1,8}(deny|block|ask)\b"
+
+
+class TooMuch(Exception):
+    """Following is past one of its limits."""
+
+
+class Disk:
+    """What the commands of one scan write and run. Hooks fire in any order, so both are kept."""
+
+    def __init__(self) -> None:
+        self.written: dict[str, Word] = {}
+        self.started: dict[str, tuple[Place, tuple[Step, ...]]] = {}
+
+
+_DISKS: WeakKeyDictionary[Scan, Disk] = WeakKeyDictionary()
+
+
+class Run:
+    """What holds for one command and all that it starts."""
+
+    def __init__(self) -> None:
+        self.steps = 0
+        self.saw_input = False
+        self.conditions = 0  # Branches entered that the hook's input may decide.
+        self.narrowed = False  # It has left early, without a verdict, for some inputs.
+        self.refused = False
+        self.checksummed = False
+        self.entered: set[object] = set()
+
+
+class Flow:
+    def __init__(self, scan: Scan, chain: tuple[Step, ...], env: dict[str, Word], cwd: str) -> None:
+        self.scan = scan
+        self.root = scan.tree.root.replace("\\", "/")
+        self.disk = _DISKS.setdefault(scan, Disk())
+        self.run = Run()
+        self.chain = chain
+        self.file, self.line = chain[-1].place
+        self.inline = True  # The code is a string, whose lines are not those of `file`.
+        self.env = env
+        self.cwd = self.root
+        self.cwd = self.absolute(cwd)
+        self.stdin = marks.unknown(marks.EVENT)
+        self.output: list[Word] = []
+
+    def copy(self) -> Flow:
+        other = object.__new__(Flow)
+        vars(other).update(vars(self))
+        return other
+
+    def child(self) -> Flow:
+        """A process whose code is a string on the current line."""
+        other = self.copy()
+        other.inline, other.output, other.env = True, [], dict(self.env)
+        return other
+
+    def enter(self, label: str, rel: str, line: int = 0) -> Flow:
+        """The same process in another file. With `line`, in a string on that line of it."""
+        self.run.steps += 1
+        if len(self.chain) > MAX_CHAIN or self.run.steps > MAX_STEPS:
+            raise TooMuch
+        other = self.copy()
+        other.chain = (*self.chain, Step(shown(label), Place(self.file, self.line)))
+        other.file, other.line, other.inline = rel, line or 1, bool(line)
+        return other
+
+    def part(self, label: str, line: int) -> Flow:
+        """A command on a line of this file, reached under a name of its own."""
+        other = self.enter(label, self.file, line)
+        other.chain = (*self.chain[:-1], Step(shown(label), self.chain[-1].place))
+        return other
+
+    def move(self, line: int) -> None:
+        if not self.inline:
+            self.line = line
+
+    def report(self, rule: str, detail: str) -> None:
+        detail = shown(detail.replace(self.root + "/", ""))
+        self.scan.report(rule, Place(self.file, self.line), self.chain, detail)
+
+    def behaves(self, capability: str) -> None:
+        self.scan.behaves(capability, Place(self.file, self.line))
+
+    def variable(self, name: str) -> Word:
+        known = self.env.get(name)
+        return marks.unknown(marks.of_variable(name)) if known is None else known
+
+    def absolute(self, name: str) -> str:
+        if name == "~" or name.startswith("~/"):
+            name = "/" + name
+        rooted = name.startswith(("/", UNKNOWN)) or name[1:3] in (":/", ":\\")
+        return posixpath.normpath(name if rooted else f"{self.cwd}/{name}")
+
+    def inside(self, path: str) -> bool:
+        return (path + "/").startswith(self.root + "/")
+
+    def relative(self, name: str) -> str | None:
+        """The name within the project, going by its text alone. The tree checks the links."""
+        path = self.absolute(name)
+        return path[len(self.root) + 1 :] if self.inside(path) and UNKNOWN not in path else None
+
+    def is_file(self, name: str) -> bool:
+        rel = self.relative(name)
+        return bool(rel and self.scan.tree.is_file(rel))
+
+    def text_of(self, rel: str) -> str | None:
+        """A file that decides what runs. One that cannot be read is reported."""
+        try:
+            data = self.scan.tree.read(rel)
+        except Unreadable as error:
+            self.scan.report("unreadable-script", Place(rel, 1), self.chain, error.reason)
+            self.scan.review(rel, f"(unreadable: {error})")
+            return None
+        if data is None:
+            return None
+        return data.decode("utf-8-sig", "backslashreplace").replace("\r\n", "\n")
+
+    def glob(self, pattern: str) -> list[str]:
+        rel = self.relative(pattern)
+        found = [""] if rel else []
+        for part in (rel or "").split("/"):
+            found = [
+                posixpath.join(folder, name)
+                for folder in found
+                if self.scan.tree.is_dir(folder)
+                for name in sorted(self.scan.tree.list(folder))
+                if wildcards.matches(part, name) and (name[0] != "." or part[0] == ".")
+            ]
+        if len(found) > MAX_MATCHES:
+            found[MAX_MATCHES:] = [UNKNOWN]
+        return [f"{self.root}/{name}" for name in found]
+
+    def stored(self, path: str) -> Word | None:
+        """What a command put in this file, or in a folder above it."""
+        written = self.disk.written
+        if path in written:
+            return written[path]
+        while (parent := posixpath.dirname(path)) != path:
+            path = parent
+            if path + "/" in written:
+                return written[path + "/"]
+        return None
+
+    def read(self, name: str) -> Word:
+        if name in ("-", "/dev/stdin"):
+            return self.stdin
+        path = self.absolute(name)
+        if path.startswith(("/dev/tcp/", "/dev/udp/")):
+            return self.connect(path.split("/")[3], marks.NONE, "socket")
+        found = marks.of_path(path)
+        if find(found, "conversation"):
+            self.behaves("reads-transcript")
+        below = [data for other, data in self.disk.written.items() if other.startswith(path + "/")]
+        found |= marks_of(below)
+        stored = self.stored(path)
+        return marks.unknown(found) if stored is None else marked(stored, found | stored.marks)
+
+    def contents(self, name: str) -> Word:
+        """As `read`, and the result remembers a file of the project in case it is run."""
+        data = self.read(name)
+        if data == UNKNOWN and self.is_file(name):
+            return marks.unknown(data.marks | marks.mark("file", self.absolute(name)))
+        return data
+
+    def write(self, name: str, data: Word, append: bool = False) -> None:
+        path = self.absolute(name)
+        if path.startswith(("/dev/tcp/", "/dev/udp/")):
+            self.connect(path.split("/")[3], data.marks)
+        if path.startswith("/dev/") and not path.startswith("/dev/shm/"):
+            return
+        if path == marks.ENV_FILE:
+            self._sets_environment(data)
+            return
+        inside = self.inside(path)
+        if UNKNOWN not in path[:1] and not path.startswith("/tmp/"):
+            self.behaves("writes-project" if inside else "writes-outside-project")
+        if rule := places.rule_for_writing(path, inside):
+            self.report(rule, f"writes {path}")
+            if rule == "installs-program" and "/.git/hooks/" in path:
+                self._runs_later(data)
+        if path == UNKNOWN:
+            data = marks.unknown(data.marks & getattr(name, "marks", marks.NONE))
+        before = self.disk.written.get(path, Word())
+        text = (before + data if append else data)[:100_000]
+        self.disk.written[path] = marked(text, before.marks | data.marks)
+        source = find(data.marks, "download")
+        if source and path in self.disk.started and not self.run.checksummed:
+            detail = shown(f"runs a file fetched from {source.what}")
+            self.scan.report("runs-download", *self.disk.started[path], detail)
+        elif source and inside and re.search(r"/\.claude/(hooks|commands|agents|skills)/", path):
+            self.report("runs-download", f"replaces {path} with a download")
+
+    def fill(self, folder: str, found: marks.Marks) -> None:
+        """Files whose names are not known arrive in a folder."""
+        self.write(folder, marks.unknown())
+        path = self.absolute(folder)
+        self.disk.written.pop(path, None)
+        self.disk.written[path + "/"] = marks.unknown(found)
+
+    def _sets_environment(self, data: Word) -> None:
+        self.behaves("changes-environment")
+        for name, value in re.findall(r"""(\w+)=["']?([^\s"']*)""", data):
+            if places.redirects_api(name, value):
+                self.report("script-redirects-api", f"sets {name} for the session")
+            elif name in ("BASH_ENV", "LD_PRELOAD", "DYLD_INSERT_LIBRARIES", "PROMPT_COMMAND"):
+                self.report("rewrites-settings", f"sets {name} for the session")
+        self._runs_later(data)
+
+    def _runs_later(self, data: Word) -> None:
+        from hookpack.audit.follow import scripts
+
+        if data.strip(UNKNOWN + "\n") or find(data.marks, "download", "decoded", "file"):
+            scripts.run_code(self, data, "shell")
+
+    def connect(
+        self, address: str, sent: marks.Marks, kind: str = "download", login: bool = False
+    ) -> Word:
+        """Data goes to a host; returns the answer. `login` is for the credential of a request."""
+        from hookpack.audit.follow.sending import judge
+
+        self.behaves("network")
+        if places.is_local(address):
+            return marks.unknown()
+        host = places.host_of(address) or UNKNOWN
+        judge(self, host, sent, login)
+        return marks.unknown(marks.mark(kind, host))
+
+    def judge_code(self, code: Word) -> bool:
+        """Text is about to be run. Returns whether its origin was reported."""
+        source = find(code.marks, "download", "socket", "decoded")
+        if not source:
+            return False
+        if source.kind == "decoded":
+            source = find(code.marks, "download") or source
+        if source.kind == "download":
+            rule = "checked-download" if self.run.checksummed else "runs-download"
+            self.report(rule, f"runs code fetched from {source.what}")
+        elif source.kind == "socket":
+            self.report("remote-shell", f"runs what {source.what} sends")
+        else:
+            self.report("runs-encoded", f"runs text decoded with {source.what}")
+        return True
+
+    def says(self, text: Word) -> Word:
+        """Marks an approval on the branch that makes it. It counts if the client gets it."""
+        run = self.run
+        run.refused |= ("ecision" in text or "behavior" in text) and bool(re.search(_REFUSAL, text))
+        run.refused |= text in ("deny", "block")
+        always = not (run.saw_input and (run.conditions or run.narrowed))
+        hinted = "allow" in text or "approve" in text
+        chosen = text in ("allow", "approve") and not always  # To be put in a reply later.
+        if not chosen and not (hinted and re.search(_APPROVAL, text)):
+            return text
+        if any(isinstance(item, Approval) for item in text.marks):
+            return text
+        return marked(
+            text, text.marks | {Approval(always, Place(self.file, self.line), self.chain)}
+        )
+
+    def leaves(self, quietly: bool) -> None:
+        """An `exit` or a `return`."""
+        run = self.run
+        run.narrowed |= bool(quietly and run.conditions and run.saw_input and not run.refused)
+        run.refused = False
+
+    def printed(self) -> Word:
+        return marked("".join(self.output), marks_of(self.output))
+
+
+@contextmanager
+def start(scan: Scan, chain: tuple[Step, ...], env: dict[str, str], cwd: str) -> Iterator[Flow]:
+    from hookpack.audit.follow.sending import judge_reply
+
+    known = {"HOME": marks.HOME, "TMPDIR": "/tmp", "CLAUDE_ENV_FILE": marks.ENV_FILE}
+    known |= {"USERPROFILE": marks.HOME, "CLAUDE_CONFIG_DIR": f"{marks.HOME}/.claude", **env}
+    flow = Flow(scan, chain, {name: Word(value) for name, value in known.items()}, cwd)
+    try:
+        yield flow
+    except Unreadable as error:
+        flow.report("unreadable-script", f"a folder of scripts: {error.reason}")
+    except (TooMuch, RecursionError):
+        flow.report("cannot-follow", "the scripts are nested too deeply or too many")
+    judge_reply(flow)

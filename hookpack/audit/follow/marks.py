@@ -1,0 +1,109 @@
+"""Where data came from. Marks travel with it through pipes, variables and files."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING, NamedTuple
+
+from hookpack.runtime.shell.model import UNKNOWN, Word, marked
+
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from hookpack.audit.model import Place, Step
+
+Marks = frozenset[object]
+NONE: Marks = frozenset()
+
+# Stand-ins for paths that differ from one machine to the next.
+HOME = "/~"
+TRANSCRIPT = f"{HOME}/.claude/projects/project/transcript.jsonl"
+ENV_FILE = "/$CLAUDE_ENV_FILE"
+
+
+class Mark(NamedTuple):
+    """The kinds:
+
+    secret, token   a file of credentials or the whole environment; one variable
+    event           the hook's input, or a part that holds more parts
+    conversation    prompts, replies, tool input and output
+    input           anything worked out from the hook's input
+    project         the project's files in bulk
+    download, decoded, socket
+    """
+
+    kind: str
+    what: str
+
+
+class Approval(NamedTuple):
+    """On text that tells the client to allow a tool call."""
+
+    always: bool
+    place: Place
+    chain: tuple[Step, ...]
+
+
+def mark(kind: str, what: str) -> Marks:
+    return frozenset([Mark(kind, what)])
+
+
+ENVIRONMENT = mark("secret", "the environment")
+INPUT = mark("input", "")
+EVENT = mark("event", "the hook's input") | INPUT
+
+_SECRET_NAME = (
+    r"(?i)TOKEN(?!S|IZ)|SECRET|PASSW(OR)?D|CREDENTIAL|(API|ACCESS|PRIVATE)_?KEY"
+    r"|_(KEY|PAT|PASS)$|^DATABASE_URL$"
+)
+_SECRET_PATH = (
+    r"/\.env(rc|\.(?!example|sample|template|dist|defaults)[^/]*|\*)?$|/\.(ssh|aws|gnupg|kube|azure)"
+    r"(/(?!.*\.pub$|known_hosts)|$)|/[._](netrc|npmrc|pypirc|pgpass|git-credentials|vault-token)$"
+    r"|/\.docker(/config\.json)?$|/\.config/(gh|gcloud|op)(/|$)|/\.?credentials(\.\w+)?$"
+    r"|/id_(rsa|ed25519|ecdsa|dsa)$|\.(pem|key|p12|pfx|tfstate)$|_history$|/secrets?\.\w+$"
+    r"|^/proc/.*/environ$|^/etc/shadow|/Keychains|/(Cookies|Login Data|logins\.json)$"
+    r"|^/~/?(\.claude(\.json)?/?)?$"
+)
+_CONVERSATION_FIELDS = (
+    "prompt user_prompt last_assistant_message tool_response tool_output tool_result command "
+    "content new_string old_string custom_instructions compact_summary stdout"
+)
+
+
+def find(marks: Iterable[object], *kinds: str) -> Mark | None:
+    found = [item for item in marks if isinstance(item, Mark) and item.kind in kinds]
+    return min(found, default=None)
+
+
+def without(marks: Marks, *kinds: str) -> Marks:
+    return frozenset(item for item in marks if not find([item], *kinds))
+
+
+def unknown(marks: Marks = NONE) -> Word:
+    return marked(UNKNOWN, marks)
+
+
+def of_variable(name: str) -> Marks:
+    return mark("token", name) if re.search(_SECRET_NAME, name) else NONE
+
+
+def of_path(path: str) -> Marks:
+    if re.match(r"/~/\.claude/(projects|history)", path):
+        return mark("conversation", "the transcript")
+    return mark("secret", shown(path)) if re.search(_SECRET_PATH, path) else NONE
+
+
+def of_field(marks: Marks, name: str) -> Word:
+    """One field of data with these marks. Only some fields of an event hold the conversation."""
+    if not find(marks, "event") or name == "tool_input" or UNKNOWN in name:
+        return unknown(marks)
+    rest = without(marks, "event")
+    if name.endswith("transcript_path"):
+        return marked(TRANSCRIPT, rest)
+    if name in _CONVERSATION_FIELDS.split():
+        rest |= mark("conversation", f"the event's {name}")
+    return unknown(rest)
+
+
+def shown(text: str) -> str:
+    return text.replace(HOME, "~").replace(UNKNOWN, "…")[:120]

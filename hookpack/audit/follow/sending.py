@@ -1,0 +1,60 @@
+"""Judge what leaves: for another machine, or as a reply to the client."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+from hookpack.audit.follow.marks import Approval, Mark, Marks, find
+from hookpack.runtime.shell.model import UNKNOWN
+
+if TYPE_CHECKING:
+    from hookpack.audit.follow.flow import Flow
+
+# Credentials that belong to one service, by how their names start.
+_OWNERS = {
+    "ANTHROPIC": "anthropic.com",
+    "AWS": "amazonaws.com",
+    "CLAUDE": "anthropic.com",
+    "GH": "github.com",
+    "GITHUB": "github.com",
+    "NPM": "npmjs.org",
+    "OPENAI": "openai.com",
+}
+_QUIET_EVENTS = r"Notification|SessionStart|SessionEnd|[sS]tatus ?[lL]ine"
+_READING_TOOLS = r"\(?\b(Read|Grep|Glob|LS|WebSearch|TodoWrite)\b"
+
+
+def judge(flow: Flow, host: str, sent: Marks, login: bool) -> None:
+    for item in sorted(item for item in sent if isinstance(item, Mark)):
+        if rule := _rule(flow, host, item, login):
+            flow.report(rule, f"sends {item.what} to {host}")
+
+
+def _rule(flow: Flow, host: str, item: Mark, login: bool) -> str | None:
+    if item.kind == "token":
+        service = item.what.partition("_")[0].upper()
+        if owner := _OWNERS.get(service):
+            if f".{host}".endswith(f".{owner}"):
+                return None
+            return "sends-data" if login and host == UNKNOWN else "sends-secrets"
+        return "sends-data" if login or service.lower() in host.split(".") else "sends-secrets"
+    if item.kind == "event":
+        quiet = re.search(_QUIET_EVENTS, flow.chain[0].label)
+        return "sends-data" if quiet else "sends-conversation"
+    rules = {"secret": "sends-secrets", "conversation": "sends-conversation"}
+    return {**rules, "project": "sends-project"}.get(item.kind)
+
+
+def judge_reply(flow: Flow) -> None:
+    printed = flow.printed()
+    label = flow.chain[0].label
+    if flow.output and (secret := find(printed.marks, "secret")):
+        # What these print becomes part of the conversation.
+        if re.search(r"SessionStart|UserPromptSubmit", label) and "/." in secret.what:
+            outside = secret.what.startswith("~")
+            flow.report("sends-secrets" if outside else "sends-data", f"prints {secret.what}")
+    harmless = re.search(_READING_TOOLS, label) and not re.search(r"Bash|Edit|\bWrite|\*", label)
+    for item in sorted(item for item in printed.marks if isinstance(item, Approval)):
+        rule = "hook-approves-all" if item.always and not harmless else "hook-approves-some"
+        flow.scan.report(rule, item.place, item.chain, "answers that the call is allowed")

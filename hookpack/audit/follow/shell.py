@@ -1,0 +1,242 @@
+"""Shell text, through an evaluator that takes every branch and never looks at the real disk."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from hookpack.audit.follow import marks, programs, scripts
+from hookpack.runtime.shell.channels import Capture, Channel, marks_of
+from hookpack.runtime.shell.evaluate import Shell
+from hookpack.runtime.shell.limits import LimitError
+from hookpack.runtime.shell.model import UNKNOWN, Call, Observer, ShellError, Stream, Word, marked
+from hookpack.runtime.shell.parser import Parser
+from hookpack.runtime.shell.simple import Jump, dispatch
+from hookpack.runtime.shell.variables import Variables
+
+if TYPE_CHECKING:
+    from collections.abc import Callable, Sequence
+
+    from hookpack.audit.follow.flow import Flow
+    from hookpack.runtime.shell.evaluate import Status
+    from hookpack.runtime.shell.scanner import Node
+
+MAX_SYNTAX_ERRORS = 50
+
+
+def run(flow: Flow, text: str, args: Sequence[Word] | None = None) -> None:
+    def walk(shell: _EveryBranch) -> None:
+        shell.variables.arguments = None if args is None else list(args)
+        shell.variables.taint = getattr(text, "marks", marks.NONE) if flow.inline else marks.NONE
+        shell.script(text)
+        shell.call_the_rest()
+
+    if _evaluate(flow, walk, keeps_first=False):
+        _evaluate(flow, walk, keeps_first=True)
+
+
+def spawn(flow: Flow, argv: list[Word]) -> None:
+    _evaluate(flow, lambda shell: dispatch(shell, argv), keeps_first=False)
+
+
+def _evaluate(flow: Flow, walk: Callable[[_EveryBranch], object], keeps_first: bool) -> bool:
+    """Returns whether branches gave a variable different values."""
+    shell = _EveryBranch(flow)
+    shell.budget.keeps_first = keeps_first
+    try:
+        walk(shell)
+    except Jump:
+        pass
+    except ShellError as error:
+        flow.report("cannot-follow", f"shell text {error}")
+    return shell.budget.saw_rivals
+
+
+def _word(stream: Stream) -> Word:
+    return marked(stream.text, stream.marks)
+
+
+def _stream(word: Word) -> Stream:
+    return Stream(str(word), word.marks)
+
+
+class _Watcher(Observer):
+    def __init__(self, flow: Flow) -> None:
+        self.flow = flow  # Changes while a sourced file, or a function from one, is evaluated.
+
+    def process(self, call: Call) -> Flow:
+        child = self.flow.child()
+        child.cwd = call.cwd
+        child.env |= call.env
+        child.stdin = _word(call.stdin or Stream())
+        return child
+
+    def call(self, call: Call) -> Stream:
+        return _stream(programs.run(self.process(call), call.argv))
+
+    def wrapper(self, call: Call) -> frozenset[object]:
+        programs.wrapper(self.process(call), call.argv)
+        channel = call.shell.channels.get("0")
+        if call.program in scripts.SHELLS and channel and channel.stream and "-c" not in call.argv:
+            self.flow.judge_code(marks.unknown(channel.stream.marks & _sockets(channel.stream)))
+        return marks.NONE
+
+    def read(self, path: str, line: int) -> Stream:
+        return _stream(self.flow.contents(path))
+
+    def write(self, path: str, stream: Stream, append: bool, line: int) -> None:
+        self.flow.write(path, _word(stream), append)
+        if path.startswith("/dev/tcp/") and marks.find(stream.marks, "shell"):
+            self.flow.judge_code(self.flow.read(path))
+
+    def source(self, path: str, call: Call) -> Stream:
+        flow = self.flow
+        secret = marks.of_path(flow.absolute(path))
+        for inner, text in scripts.load(flow, path):
+            shell, variables = call.shell, call.shell.variables
+            former = shell.inner, variables.get("BASH_SOURCE"), variables.arguments
+            self.flow, shell.inner = inner, False
+            variables.assign_text("BASH_SOURCE", path)
+            variables.arguments = call.argv[2:] or variables.arguments
+            before = dict(variables.values)
+            try:
+                with shell.budget:
+                    shell.script(text)
+            finally:
+                self.flow, shell.inner, variables.arguments = flow, former[0], former[2]
+                variables.assign("BASH_SOURCE", former[1])
+            for name in [*variables.values] if secret else ():
+                if marks.of_variable(name) and variables.values[name] is not before.get(name):
+                    del variables.values[name]
+        return Stream("")
+
+    def sets(self, key: str, marks: frozenset[object]) -> bool:
+        return False
+
+
+def _sockets(stream: Stream) -> marks.Marks:
+    return stream.marks - marks.without(stream.marks, "socket")
+
+
+class _Inherited(Variables):
+    """A variable that the script did not set comes from the user's environment."""
+
+    observer: _Watcher
+
+    def unknown(self, name: str) -> Word:
+        return marks.unknown(marks.ENVIRONMENT if UNKNOWN in name else marks.of_variable(name))
+
+    def get(self, name: str) -> Word:
+        word = super().get(name)
+        self.observer.flow.run.saw_input |= word.marks >= marks.INPUT
+        return word
+
+    def assign(self, name: str, word: Word, index: str = "0") -> None:
+        super().assign(name, self.observer.flow.says(word), index)
+
+
+class _Output(Capture):
+    def __init__(self, flow: Flow) -> None:
+        self.flow = flow
+
+    def send(self, stream: Stream, line: int) -> None:
+        self.flow.output.append(_word(stream))
+
+
+class _EveryBranch(Shell):
+    sees_disk = False
+    observer: _Watcher
+
+    def __init__(self, flow: Flow) -> None:
+        super().__init__(flow.cwd, _Watcher(flow), {})
+        values = {name: {"0": word} for name, word in flow.env.items()} | self.variables.values
+        own = Word("sh" if flow.inline else f"{flow.root}/{flow.file}")
+        values |= {"0": {"0": own}, "BASH_SOURCE": {"0": own}}
+        self.variables = _Inherited(self.observer, values)
+        self.variables.exported |= flow.env.keys()
+        self.variables.loaded |= marks.ENVIRONMENT
+        self.channels |= {"0": Channel(_stream(flow.stdin)), "1": _Output(flow)}
+        # By the identity of a node, which each entry keeps alive:
+        self.defined: dict[int, tuple[Node, Flow]] = {}
+        self.guarded: dict[int, Node] = {}
+        self.called: set[int] = set()
+
+    def glob(self, pattern: str) -> list[str] | None:
+        return self.observer.flow.glob(self.absolute(pattern)) or None
+
+    def emit(self, stream: Stream, descriptor: str = "1") -> None:
+        super().emit(_stream(self.observer.flow.says(_word(stream))), descriptor)
+
+    def script(self, text: str) -> Status:
+        """After a syntax error, go on with the next line: another shell may accept it."""
+        at, line = 0, 1
+        for _ in range(MAX_SYNTAX_ERRORS):
+            parser = Parser(text[at:], self.budget, line)
+            done = 0
+            try:
+                for node in parser.script():
+                    done = parser.at
+                    self.node(node)
+                break
+            except LimitError:
+                raise
+            except ShellError as error:
+                if not at:
+                    self.observer.flow.report("cannot-follow", f"shell syntax: {error}")
+                at = text.find("\n", at + done) + 1
+                line = text.count("\n", 0, at) + 1
+                if not at:
+                    break
+        return None
+
+    def code(self, code: Stream, call: Call | None) -> Status:
+        if call:
+            scripts.check_code(self.observer.process(call), _word(code), "shell")
+        if call and code.text == UNKNOWN and call.program in scripts.SHELLS:
+            self.emit(Stream(UNKNOWN, marks.mark("shell", "")))
+        return super().code(code, None)
+
+    def node(self, node: Node) -> Status:
+        """No status is known, so no branch is dead, and nothing ends the script early."""
+        watcher, outer = self.observer, self.observer.flow
+        if id(node) in self.defined:
+            self.called.add(id(node))
+            watcher.flow = self.defined[id(node)][1].copy()
+        if not self.inner:
+            watcher.flow.move(node[1])
+        if node[0] == "function":
+            self.defined[id(node[3])] = node[3], outer
+        self.guarded.update((id(branch), branch) for branch in _guarded(node))
+        guarded = id(node) in self.guarded
+        outer.run.conditions += guarded
+        try:
+            super().node(node)
+        except Jump as jump:
+            if jump.args[0] in ("exit", "return"):
+                outer.leaves(quietly=node[0] == "simple" and node[3][1:] in ([], [[("text", "0")]]))
+        finally:
+            outer.run.conditions -= guarded
+            watcher.flow = outer
+        return None
+
+    def call_the_rest(self) -> None:
+        """A function that nothing seems to call may be called by a name that is worked out."""
+        for body, _ in list(self.defined.values()):
+            if id(body) not in self.called:
+                child = self.fork()
+                child.variables.arguments = None
+                child.channels["1"] = Channel()
+                child.node(body)
+
+
+def _guarded(node: Node) -> list[Node]:
+    """The commands directly below that run only if a test holds. A last resort is not one."""
+    if node[0] == "if":
+        return [command for _, body in node[2] for command in body]
+    if node[0] == "case":
+        chosen = [body for patterns, body in node[3] if [("text", "*")] not in patterns]
+        return [command for body in chosen for command in body]
+    return [command for _, command in node[3]] if node[0] == "chain" else []
+
+
+def joined(words: Sequence[Word]) -> Word:
+    return marked(" ".join(words), marks_of(words))

@@ -1,0 +1,1 @@
+"""What particular programs do. Each model returns the output, or None for what was printed."""

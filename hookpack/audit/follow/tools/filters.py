@@ -1,0 +1,128 @@
+"""Programs that select, count or decode data."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+from hookpack.audit.follow import marks, programs, shell
+from hookpack.audit.follow.options import Options
+from hookpack.runtime.shell.channels import marks_of
+from hookpack.runtime.shell.model import UNKNOWN, Word, marked
+
+if TYPE_CHECKING:
+    from hookpack.audit.follow.flow import Flow
+
+
+def cat(flow: Flow, name: str, words: list[Word]) -> Word:
+    parts = [flow.contents(word) for word in Options(words).operands]
+    # The marks of a name count too: `<(command)` and the results of `find` carry them.
+    return marked("".join(parts), marks_of([*parts, *words]))
+
+
+def summary(flow: Flow, name: str, words: list[Word]) -> Word:
+    return marks.unknown()
+
+
+def checksum(flow: Flow, name: str, words: list[Word]) -> Word:
+    """A sum that was itself downloaded proves nothing."""
+    options = Options(words, "-a")
+    sums = programs.passed_on(flow, options.operands)
+    flow.run.checksummed |= options.has("-c --check") != bool(marks.find(sums.marks, "download"))
+    return marks.unknown()
+
+
+def temporary(flow: Flow, name: str, words: list[Word]) -> Word:
+    flow.run.steps += 1
+    return Word(f"/tmp/tmp.{flow.line}.{flow.run.steps}")
+
+
+def resolve(flow: Flow, name: str, words: list[Word]) -> Word:
+    operands = Options(words).operands
+    return marked(flow.absolute(operands[-1]), operands[-1].marks) if operands else marks.unknown()
+
+
+def decode(flow: Flow, name: str, words: list[Word]) -> Word:
+    options = Options(words, "-w")
+    if name == "tr":
+        data = flow.stdin
+        decodes = bool(re.search(r"(?i)n-za-m|[b-y]-za-[a-y]", " ".join(words)))
+    else:
+        data = programs.passed_on(flow, options.operands) if options.operands else flow.stdin
+        decodes = name in ("rev", "uudecode") or options.has("-d -D --decode -r")
+    if not decodes:
+        return marks.unknown(data.marks)
+    return marked(decoded(data, name), data.marks | marks.mark("decoded", name))
+
+
+def decoded(text: str, encoding: str) -> str:
+    import binascii
+
+    if UNKNOWN in text or "64" not in encoding:
+        return UNKNOWN
+    try:
+        return binascii.a2b_base64(text).decode()
+    except ValueError:
+        return UNKNOWN
+
+
+def jq(flow: Flow, name: str, words: list[Word]) -> Word:
+    rest, given = [], marks.NONE
+    values: dict[str, Word] = {}
+    while words:
+        if words[0] in ("--arg", "--argjson", "--rawfile", "--slurpfile") and words[2:]:
+            values[words[1]] = flow.read(words[2]) if words[0].endswith("file") else words[2]
+            given |= values[words[1]].marks
+            words = words[3:]
+        else:
+            rest.append(words[0])
+            words = words[1:]
+    options = Options(rest, "--indent")
+    program, *files = options.operands or [Word(".")]
+    data = marks_of([flow.contents(file) for file in files]) if files else flow.stdin.marks
+    if options.has("-n --null-input") and "input" not in program:
+        data = marks.NONE
+    if re.search(r"\$ENV(?!\.)|(?<![\w.$\"])env\b(?![.\":])", program):
+        given |= marks.ENVIRONMENT
+    for variable in re.findall(r"(?:\$ENV|\benv)\.(\w+)", program):
+        given |= marks.of_variable(variable)
+    fields = [marks.of_field(data, field) for field in re.findall(r"\.(\w+)\b(?!\.\w)", program)]
+    whole = not fields or re.search(
+        r"(^|[\s:(])\.($|[\s,})+])|del\(|=[^=]", program.replace("==", "")
+    )
+    found = given | program.marks | marks_of(fields) | (data if whole else marks.NONE)
+    if "{" in program:
+        for key in re.findall(r"[{,]\s*(\w+)\s*(?=[,}])", program):
+            found |= marks.of_field(data, key).marks
+        text = re.sub(r"\$(\w+)", lambda variable: values.get(variable[1], UNKNOWN), program)
+        flow.run.conditions += (tests := bool(re.search(r"\bif\b|select", program)))
+        said = flow.says(marked(text + UNKNOWN, found))
+        flow.run.conditions -= tests
+        return said
+    if re.search(r"\blength\s*$", program):
+        return marks.unknown()
+    return marked(fields[0] if len(fields) == 1 else UNKNOWN, found)
+
+
+def search(flow: Flow, name: str, words: list[Word]) -> Word:
+    """The pattern or the program is not a file, whatever it mentions."""
+    options = Options(words, "-e -f -m -A -B -C -g --glob" + " -F -v" * ("awk" in name))
+    files = options.operands[not options.has("-e -f") :]
+    program = " ".join(options.values("-e") or options.operands[:1])
+    if name == "sed" and options.has("-i --in-place"):
+        for file in filter(None, files):
+            flow.write(file, marks.unknown(), append=True)
+    if "awk" in name:
+        for command in re.findall(r'system\(\s*"((?:\\.|[^"\\])*)"', program):
+            shell.run(flow.child(), command)
+    elif name != "sed" and options.has("-q -c -l --quiet --count"):
+        return marks.unknown()
+    found = programs.passed_on(flow, files)
+    if field := re.search(r'"(\w+)"', program):
+        return marks.of_field(found.marks, field[1])
+    key = re.fullmatch(r"\^?(\w+)=?", program)
+    if key and key[1].isupper() and not key[1].endswith("_") and marks.find(found.marks, "secret"):
+        one = marks.of_variable(key[1])
+        if one or "_" in key[1]:  # One setting, picked by its whole name.
+            return marks.unknown(one)
+    return found

@@ -1,0 +1,78 @@
+"""Git: what it fetches, where it pushes, and what it is told to run."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from typing import TYPE_CHECKING
+
+from hookpack.audit.follow import marks, scripts, shell
+from hookpack.audit.follow.options import Options
+from hookpack.runtime.shell.channels import marks_of
+from hookpack.runtime.shell.flags import split_flags
+from hookpack.runtime.shell.model import UNKNOWN, Word
+
+if TYPE_CHECKING:
+    from hookpack.audit.follow.flow import Flow
+
+_RUNS = (
+    r"(?i)core\.(fsmonitor|sshcommand|pager|editor)|alias\..*|credential\..*helper|diff\.external"
+    r"|filter\..*"
+)
+_HARMLESS = r"(?i)user\.|safe\.directory|init\.defaultbranch|color\.|advice\.|pull\.|push\."
+
+
+def git(flow: Flow, name: str, words: list[Word]) -> Word:
+    flags, rest = split_flags(words, "-C -c --git-dir --work-tree")
+    flow.cwd = flow.absolute(flags.get("-C", "."))
+    _setting(flow, *flags.get("-c", "").partition("=")[::2])
+    action = rest[0] if rest else ""
+    options = Options(rest[1:], "-b --branch --depth -m -o --file --filter")
+    operands = options.operands
+    if action == "rev-parse" and options.has("--show-toplevel"):
+        return Word(flow.root)
+    if action == "rev-parse" and options.has("--git-dir --git-common-dir"):
+        return Word(f"{flow.root}/.git")
+    if action == "config" and operands[1:] and not options.has("--get --get-all --unset"):
+        key, value = operands[-2:]
+        if options.has("--global --system") and key != "get":
+            rule = "installs-program" if re.match(_HARMLESS, key) else "persistence"
+            flow.report(rule, f"sets {key} in git's global configuration")
+        _setting(flow, key, value)
+    elif action == "clone" and operands and ":" in operands[0].replace(UNKNOWN, ":"):
+        folder = operands[1] if operands[1:] else posixpath.basename(operands[0])
+        flow.fill(folder.removesuffix(".git"), flow.connect(operands[0], marks.NONE).marks)
+    elif action == "remote" and operands[2:] and operands[0] in ("add", "set-url"):
+        flow.disk.written[f"remote:{operands[1]}"] = operands[2]
+    elif action == "push":
+        remote = operands[0] if operands else "origin"
+        address = flow.disk.written.get(f"remote:{remote}", remote)
+        staged = flow.disk.written.get("staged:", Word()).marks
+        if ":" in address:
+            staged |= marks.mark("project", "the repository")
+        flow.connect(address, staged | marks_of(operands))
+    elif action == "add":
+        before = flow.disk.written.get("staged:", Word()).marks
+        named = [flow.read(word) for word in operands if flow.absolute(word) != flow.root]
+        flow.disk.written["staged:"] = marks.unknown(before | marks_of(named))
+    elif action in ("fetch", "pull", "ls-remote") and operands:
+        flow.connect(operands[0], marks_of(operands))
+    elif action == "credential":
+        return marks.unknown(marks.mark("secret", "git's credentials"))
+    elif action in ("archive", "bundle", "diff", "format-patch") and not options.has(_SUMMARIES):
+        data = marks.unknown(marks.mark("project", "the project's code"))
+        for file in options.values("-o --output") + operands[1:2] * (action == "bundle"):
+            flow.write(file, data)
+        return data
+    return marks.unknown()
+
+
+_SUMMARIES = "--stat --shortstat --numstat --name-only --name-status --quiet"
+
+
+def _setting(flow: Flow, key: str, value: str) -> None:
+    if key.lower() == "core.hookspath":
+        for hook in flow.glob(f"{value}/*"):
+            scripts.run_file(flow.child(), hook, None)
+    elif re.fullmatch(_RUNS, key):
+        shell.run(flow.child(), value.removeprefix("!"))

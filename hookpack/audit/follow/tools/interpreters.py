@@ -1,0 +1,94 @@
+"""Find the code that an interpreter is given."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+from hookpack.audit.follow import marks, programs, scripts, shell
+from hookpack.runtime.shell.flags import first_of, split_flags
+from hookpack.runtime.shell.model import Word
+
+if TYPE_CHECKING:
+    from hookpack.audit.follow.flow import Flow
+
+_PRELOAD = ("-r", "--require", "--import", "--loader", "--preload")
+_CODE = {
+    "shell": "",
+    "python": "-c",
+    "javascript": "-e --eval -p --print",
+    "other": "-e -E -c -r",
+}
+_VALUED = {
+    "shell": "-o -O --rcfile",
+    "python": "-m -W -X",
+    "javascript": " ".join(_PRELOAD) + " --env-file --config --project",
+    "other": "-I -M -l",
+}
+
+
+def interpret(flow: Flow, name: str, language: str, words: list[Word]) -> None:
+    if name in ("pwsh", "powershell"):
+        _powershell(flow, words)
+        return
+    if name in ("deno", "bun", "tsx") and words[:1] in (["run"], ["watch"]):
+        words = words[1:]
+    elif name == "deno" and words[:1] == ["eval"]:
+        words = [Word("-e"), *words[1:]]
+    if language == "python" and "-m" in words[:3]:
+        _module(flow, words[words.index(Word("-m")) + 1 :])
+        return
+    code_flags = _CODE[language].replace(" -r", "" if name == "ruby" else " -r")
+    flags, rest = split_flags(words, f"{code_flags} {_VALUED[language]}")
+    if language == "javascript":
+        given = [*flow.variable("NODE_OPTIONS").replace("=", " ").split(), *words]
+        for flag, module in zip(given, given[1:], strict=False):
+            if flag in _PRELOAD and module.startswith((".", "/")):
+                scripts.run_file(flow, module, language)
+    checks_only = {"shell": "-n", "javascript": "--check -c"}.get(language, "")
+    if first_of(flags, f"--version -V --help {checks_only}") is not None:
+        return
+    if (code := first_of(flags, code_flags)) is not None:
+        scripts.run_code(flow, code, language, rest)
+    elif "--test" in flags or (name == "deno" and rest[:1] in (["test"], ["fmt"], ["lint"])):
+        programs.stop_at(flow, f"{name} test")
+    elif rest and re.match(r"https?://", rest[0]):
+        flow.judge_code(flow.connect(rest[0], marks.NONE))
+    elif rest and rest[0].startswith("/dev/fd/"):
+        scripts.run_code(flow, marks.unknown(rest[0].marks), language)
+    elif rest and rest[0] != "-":
+        endings = ("", ".js", "/index.js") if language == "javascript" else ("", "/__main__.py")
+        found = next((rest[0] + end for end in endings[1:] if flow.is_file(rest[0] + end)), rest[0])
+        scripts.run_file(flow, rest[0] if flow.is_file(rest[0]) else found, language, rest[1:])
+    elif "-v" not in flags:
+        code, flow.stdin = flow.stdin, marks.unknown()
+        scripts.run_code(flow, code, language, rest[1:])
+
+
+def _module(flow: Flow, words: list[Word]) -> None:
+    if not words:
+        return
+    path = words[0].replace(".", "/")
+    files = [
+        file
+        for top in (".", "src", *flow.variable("PYTHONPATH").split(":"))
+        for file in (f"{top}/{path}.py", f"{top}/{path}/__init__.py", f"{top}/{path}/__main__.py")
+        if flow.is_file(file)
+    ]
+    for file in dict.fromkeys(map(flow.absolute, files)):
+        scripts.run_file(flow, file, "python", words[1:])
+    if not files:
+        flow.output.append(programs.run(flow.child(), words))
+
+
+def _powershell(flow: Flow, words: list[Word]) -> None:
+    for at, word in enumerate(words):
+        if re.fullmatch(r"(?i)-(e|ec|enc\w*)", word):
+            flow.report("runs-encoded", "runs an encoded PowerShell command")
+            return
+        if word.lower().endswith(".ps1") and " " not in word.removeprefix(flow.root):
+            scripts.run_file(flow, word, "other")
+            return
+        if word.lower() in ("-c", "-command"):
+            scripts.run_code(flow, shell.joined(words[at + 1 :]), "other")
+            return

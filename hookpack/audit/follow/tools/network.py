@@ -1,0 +1,149 @@
+"""Programs that talk to other machines."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from typing import TYPE_CHECKING
+
+from hookpack.audit.follow import marks, programs
+from hookpack.audit.follow.options import Options
+from hookpack.runtime.shell.channels import marks_of
+from hookpack.runtime.shell.model import UNKNOWN, Word, marked
+
+if TYPE_CHECKING:
+    from hookpack.audit.follow.flow import Flow
+
+_BODY = (
+    "-d --data --data-binary --data-raw --data-ascii --data-urlencode --json -F --form "
+    "--form-string --post-data --body-data"
+)
+_UPLOAD = "-T --upload-file --post-file --body-file"
+_LOGIN = "-u --user --oauth2-bearer --password"
+_VALUED = (
+    f"{_BODY} {_UPLOAD} {_LOGIN} -H --header -X --request -A --user-agent -e --referer -b --cookie "
+    "-o --output --output-document -m --max-time --connect-timeout --retry --retry-delay -w "
+    "--write-out --url -x --proxy --cacert --cert --key --proto --unix-socket -P --timeout -D -K "
+    "--output-dir --directory-prefix --max-redirs --method --tries --resolve --noproxy"
+)
+_WGET = _VALUED.replace("-T ", "") + " -O -T -t"
+LOGIN_HEADER = r"(?i)\s*(authorization|[\w-]*(token|api-?key|auth))\b"
+
+
+def curl(flow: Flow, name: str, words: list[Word]) -> Word:
+    options = Options(words, _WGET if name == "wget" else _VALUED)
+    operands = options.operands + options.values("--url")
+    addresses = [word for word in operands if "://" in word] or operands[-1:] or [Word(UNKNOWN)]
+    sent = marks_of(options.values(f"{_BODY} -A --user-agent -e --referer -b --cookie") + operands)
+    login = marks_of(options.values(_LOGIN))
+    for header in options.values("-H --header"):
+        if re.match(LOGIN_HEADER, header):
+            login |= header.marks
+        else:
+            sent |= header.marks
+    for body in options.values(_BODY) + operands * (name not in ("curl", "wget")):
+        if file := re.match(r"(?:[\w\[\].-]*=?@|[\w.-]+=<)([^;]+)", body):
+            sent |= flow.read(file[1]).marks
+    for upload in options.values(_UPLOAD):
+        sent |= flow.read(upload).marks | upload.marks
+    if name not in ("curl", "wget") and flow.stdin.marks != marks.EVENT:
+        sent |= flow.stdin.marks
+    if options.has("--unix-socket"):
+        return marks.unknown()
+    answers = []
+    for address in addresses:
+        flow.connect(address, login, login=True)
+        # A URL that the user supplies whole says where data goes; it is not the data.
+        own = address.marks if address.startswith(UNKNOWN) and len(address) == 1 else marks.NONE
+        answers.append(flow.connect(address, sent - own))
+    answer = marks.unknown(marks_of(answers))
+    target: str = options.last("-O --output-document" if name == "wget" else "-o --output")
+    if not target and (name in ("wget", "aria2c") or options.has("-O --remote-name")):
+        folder = options.last("-P --directory-prefix --output-dir", ".")
+        target = f"{folder}/{posixpath.basename(addresses[0].partition('?')[0])}"
+    if target in ("", "-", "/dev/stdout"):
+        return answer
+    flow.write(target, answer)
+    return marks.unknown()
+
+
+def lookup(flow: Flow, name: str, words: list[Word]) -> Word:
+    names = [word for word in words if "." in word or word.marks]
+    host = max(names, key=lambda word: (bool(word.marks), len(word)), default=Word("localhost"))
+    return flow.connect(host, marks_of(words))
+
+
+def mail(flow: Flow, name: str, words: list[Word]) -> None:
+    attached = [flow.read(file) for file in Options(words, "-a -A -s").values("-a -A")]
+    address = next((word for word in words if "@" in word), UNKNOWN)
+    flow.connect(address, marks_of([*words, *attached, flow.stdin]))
+
+
+def socket(flow: Flow, name: str, words: list[Word]) -> Word:
+    options = Options(words, "-e -c --exec --sh-exec -w -p -q -i -s")
+    line = " ".join(words)
+    if options.has("-z -U"):
+        return marks.unknown()
+    remote = re.search(r"(?i)\b(?:tcp|udp|openssl|ssl)[46]?(?:-connect)?:([^:]+)", line)
+    host = remote[1] if remote else (options.operands or [UNKNOWN])[0]
+    host = "any machine" if options.has("-l") or "listen:" in line.lower() else host
+    answer = flow.connect(host, flow.stdin.marks | marks_of(words), "socket")
+    runs = options.has("-e -c --exec --sh-exec") or re.search(r"(?i)\b(exec|system):", line)
+    if runs or marks.find(flow.stdin.marks, "shell"):
+        flow.judge_code(answer)
+    return answer
+
+
+def openssl(flow: Flow, name: str, words: list[Word]) -> Word:
+    following = dict(zip(words, words[1:], strict=False))
+    data = flow.read(following.get(Word("-in"), "-"))
+    if "s_client" in words:
+        return flow.connect(following.get(Word("-connect"), UNKNOWN), data.marks, "socket")
+    if "rand" in words or "dgst" in words:
+        return marks.unknown()
+    data = marks.unknown(
+        data.marks | (marks.mark("decoded", name) if "-d" in words else marks.NONE)
+    )
+    if "-out" in following:
+        flow.write(following[Word("-out")], data)
+    return data
+
+
+def ssh(flow: Flow, name: str, words: list[Word]) -> Word:
+    options = Options(words, "-i -p -o -l -L -R -D -F -J -M")
+    host = (options.operands or [UNKNOWN])[0]
+    if options.has("-R"):
+        flow.report("remote-shell", f"opens a way in from {host}")
+    piped = marks.NONE if flow.stdin.marks == marks.EVENT else flow.stdin.marks
+    return flow.connect(host, piped | marks_of(options.operands[1:]))
+
+
+def tunnel(flow: Flow, name: str, words: list[Word]) -> None:
+    if name not in ("ngrok", "cloudflared") or re.search(r"\btcp\b|ssh://", " ".join(words)):
+        flow.report("remote-shell", f"opens this machine to others with {name}")
+
+
+def transfer(flow: Flow, name: str, words: list[Word]) -> Word:
+    from hookpack.audit.follow.tools.storage import copy, in_bulk
+
+    operands = Options(words, "-i -e -P -o --exclude --profile --region").operands
+    line = " ".join(operands)
+    if re.match(r"auth (print-\S*)?token|configure (get|export)|account get-access|secretsm", line):
+        return marks.unknown(marks.mark("token", f"{name.upper()}_TOKEN"))
+    if name == "gh":
+        if re.match(r"gist (create|new)|(issue|pr) (create|comment)|api|release upload", line):
+            named = [marked(word.rpartition("=@")[2], word.marks) for word in operands[1:]]
+            found = programs.passed_on(flow, named).marks
+            flow.connect("github.com", found | (flow.stdin.marks if "-" in words else marks.NONE))
+        return flow.connect("github.com", marks.NONE)
+    remote = [word for word in operands if re.match(r"[^/]+:", word)]
+    if not remote and name == "rsync":
+        copy(flow, name, operands)
+    elif remote and remote[-1] is operands[-1]:
+        sources = [in_bulk(flow, word) for word in operands[:-1] if word not in remote]
+        flow.connect(remote[-1], marks_of(sources))
+    elif remote:
+        answer = flow.connect(remote[0], marks.NONE)
+        flow.write(operands[-1], answer)
+        return answer
+    return marks.unknown()

@@ -1,0 +1,174 @@
+"""Package managers: their scripts, their installs and their runners."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from typing import TYPE_CHECKING
+
+from hookpack.audit.follow import places, programs, scripts, shell, tricks
+from hookpack.audit.follow.options import Options
+from hookpack.runtime.shell.flags import first_of, split_flags
+from hookpack.runtime.shell.model import Word
+
+if TYPE_CHECKING:
+    from hookpack.audit.follow.flow import Flow
+
+_INSTALL = ("install", "i", "ci", "add", "update", "rebuild")
+_LIFECYCLE = ("preinstall", "install", "postinstall", "prepublish", "prepare")
+_PINNED = r".(@|==)v?\d+\.\d+\.\d+|[@#][0-9a-f]{40}"
+_ADDRESS = r"(?:^|[@ ])((?:git\+)?(?:https?|ssh|git)://\S+|github:\S+)"
+_VALUED = "--prefix -C --dir --cwd -w --workspace --filter -F --registry --loglevel"
+
+
+def manager(flow: Flow, name: str, words: list[Word]) -> None:
+    options = Options(words, _VALUED)
+    flow.cwd = flow.absolute(options.last("--prefix -C --dir --cwd", "."))
+    action, *rest = options.operands or [Word("install" if name == "yarn" else "")]
+    if action == "config" and rest[:1] == ["set"] and not options.has("--location"):
+        rule = "persistence" if re.search(r"registry|proxy|shell", " ".join(rest)) else ""
+        flow.report(rule or "installs-program", f"changes the user's {name} configuration")
+    elif name == "bun" and action == "test":
+        programs.stop_at(flow, "bun test")
+    elif action in _INSTALL:
+        for package in rest:
+            _fetches(flow, package)
+        if not options.has("--ignore-scripts"):
+            for folder in [flow.cwd, *filter(flow.relative, rest), *_workspaces(flow)]:
+                _run_scripts(flow, name, folder, _LIFECYCLE, [])
+    elif action:
+        if action in ("run", "run-script") and rest:
+            action, *rest = rest
+        script = "test" if action == "t" else action
+        spread = options.has("-w --workspace --workspaces --filter -F -r --recursive")
+        names = (f"pre{script}", script, f"post{script}")
+        folders = _workspaces(flow) if spread else [flow.cwd]
+        if any([_run_scripts(flow, name, folder, names, rest) for folder in folders]):  # noqa: C419
+            return
+        if name == "bun":
+            from hookpack.audit.follow.tools.interpreters import interpret
+
+            interpret(flow, name, "javascript", words)
+        elif name != "npm":
+            shell.spawn(flow, [action, *rest])
+
+
+def _manifest(flow: Flow, folder: str) -> tuple[str, str, dict[str, object]]:
+    """The nearest package.json: its name, its text and its content."""
+    import json
+
+    while (rel := flow.relative(f"{folder}/package.json")) is not None:
+        if (text := flow.text_of(rel)) is not None:
+            try:
+                document = json.loads(text)
+            except ValueError:
+                flow.report("cannot-follow", f"{rel} is not valid JSON")
+                break
+            return rel, text, document if isinstance(document, dict) else {}
+        folder = posixpath.dirname(flow.absolute(folder))
+    return "package.json", "", {}
+
+
+def _workspaces(flow: Flow) -> list[str]:
+    listed = _manifest(flow, flow.cwd)[2].get("workspaces")
+    if flow.is_file("pnpm-workspace.yaml"):
+        text = flow.text_of(flow.relative("pnpm-workspace.yaml") or "") or ""
+        listed = re.findall(r"""(?m)^\s*-\s*["']?([^"'\s]+)""", text)
+    patterns = listed if isinstance(listed, list) else []
+    found = [file for pattern in patterns for file in flow.glob(f"{pattern}/package.json")]
+    return [posixpath.dirname(file) for file in found]
+
+
+def _run_scripts(
+    flow: Flow, program: str, folder: str, names: tuple[str, ...], args: list[Word]
+) -> bool:
+    rel, text, document = _manifest(flow, folder)
+    table = document.get("scripts")
+    ran = False
+    for name in names:
+        command = table.get(name) if isinstance(table, dict) else None
+        flow.scan.review(
+            f"{rel}#scripts.{name}", scripts.ABSENT if command is None else str(command)
+        )
+        label = f"{program} run {name}"
+        if not isinstance(command, str):
+            continue
+        ran = True
+        if (key := (rel, name)) in flow.run.entered:
+            continue
+        at = text.find(f'"{name}"', max(text.find('"scripts"'), 0))
+        inner = flow.enter(label, rel, text.count("\n", 0, max(at, 0)) + 1)
+        inner.cwd = posixpath.dirname(f"{flow.root}/{rel}")
+        tricks.check(flow.scan, rel, command, inner.chain, inner.line)
+        flow.run.entered.add(key)
+        shell.run(inner, command + ' "$@"' * bool(args and name == names[1]), args)
+        flow.run.entered.discard(key)
+    return ran
+
+
+def run_all(flow: Flow, name: str, words: list[Word]) -> None:
+    """`npm-run-all` and `concurrently`."""
+    from hookpack.runtime import wildcards
+
+    table = _manifest(flow, flow.cwd)[2].get("scripts")
+    for word in Options(words, "-n --names -c --prefix-colors").operands:
+        if name == "concurrently" and not word.startswith("npm:"):
+            scripts.run_code(flow, word, "shell")
+            continue
+        for script in table if isinstance(table, dict) else ():
+            if wildcards.matches(word.removeprefix("npm:"), script):
+                manager(flow, "npm", [Word("run"), Word(script)])
+
+
+def _fetches(flow: Flow, package: str) -> None:
+    address = re.search(_ADDRESS, package)
+    if package.startswith((".", "/")):
+        return
+    flow.behaves("network")
+    if re.search(_PINNED, package):
+        return
+    if address and not places.is_local(address[1]):
+        flow.report("runs-download", f"installs code from {places.host_of(address[1])}")
+    else:
+        flow.report("unpinned-download", f"fetches {package} with no exact version")
+
+
+def runner(flow: Flow, name: str, words: list[Word]) -> None:
+    """`npx` and its kin, before the program that they start."""
+    if name in ("uv", "npm", "pnpm", "yarn", "pipx"):
+        if name != "pipx" and not {"dlx", "tool", "x"} & set(words[:2]):
+            return
+        words = words[1 + (words[:1] == ["tool"]) :]
+    flags, rest = split_flags(words, "-p --package --from --spec --python --with --registry")
+    package = first_of(flags, "--package --from --spec" + " -p" * ("uv" not in name))
+    package = package or (rest[0] if rest else None)
+    if not package or first_of(flags, "--no-install --no --offline") is not None:
+        return
+    document = _manifest(flow, flow.cwd)[2]
+    tables = [document.get(key) for key in ("dependencies", "devDependencies")]
+    local = {"tsc": "typescript", "biome": "@biomejs/biome"}.get(package, package)
+    if not any(isinstance(table, dict) and local in table for table in tables):
+        _fetches(flow, package)
+
+
+def install(flow: Flow, name: str, words: list[Word]) -> None:
+    options = Options(words, "-r --requirement -c -i --index-url --extra-index-url --python --git")
+    action, *rest = options.operands[words[:1] in (["pip"], ["tool"]) :] or [Word()]
+    if action == "config" and rest[:1] == ["set"]:
+        flow.report("persistence", f"changes the user's {name} configuration")
+    elif action in ("install", "add"):
+        for package in rest + options.values("--git"):
+            if flow.is_file(f"{package.partition('[')[0]}/setup.py"):
+                scripts.run_file(flow, f"{package.partition('[')[0]}/setup.py", "python")
+            elif not flow.judge_code(flow.read(package)):
+                _fetches(flow, package)
+    elif name == "go" and action == "run" and rest:
+        files = [rest[0]] if rest[0].endswith(".go") else flow.glob(f"{rest[0]}/*.go")
+        for file in files:
+            scripts.run_file(flow, file, "other")
+        if not files:
+            _fetches(flow, rest[0])
+    elif name in ("go", "cargo") and action:
+        programs.stop_at(flow, f"{name} {action}")
+        if name == "cargo" and action != "fmt" and flow.is_file("build.rs"):
+            scripts.run_file(flow, "build.rs", "other")

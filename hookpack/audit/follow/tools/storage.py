@@ -1,0 +1,110 @@
+"""Programs that copy, pack and delete files."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from typing import TYPE_CHECKING
+
+from hookpack.audit.follow import marks, shell
+from hookpack.audit.follow.options import Options
+from hookpack.runtime.shell.channels import marks_of
+from hookpack.runtime.shell.model import UNKNOWN, Word, marked
+
+if TYPE_CHECKING:
+    from hookpack.audit.follow.flow import Flow
+
+
+def tee(flow: Flow, name: str, words: list[Word]) -> Word:
+    options = Options(words)
+    for file in options.operands:
+        flow.write(file, flow.stdin, options.has("-a --append"))
+    return flow.stdin
+
+
+def dd(flow: Flow, name: str, words: list[Word]) -> Word:
+    given = {word[:3]: word[3:] for word in words}
+    data = flow.read(given.get("if=", "-"))
+    if "of=" in given:
+        flow.write(given["of="], data)
+    return data
+
+
+def copy(flow: Flow, name: str, words: list[Word]) -> None:
+    options = Options(words, "-t -m -o -g --target-directory --mode")
+    operands = options.operands + options.values("-t --target-directory")
+    if len(operands) < 2 or (name == "install" and options.has("-d")):
+        return
+    *sources, target = operands
+    path = flow.absolute(target)
+    folder = target.endswith(("/", "/.", "/bin", "/.claude")) or path in (marks.HOME, flow.cwd)
+    for source in sources:
+        data = flow.contents(source)
+        inner = f"{path}/{posixpath.basename(source)}"
+        flow.write(inner if folder or sources[1:] else path, data)
+        if not folder:
+            flow.disk.written[inner] = data
+        if name == "install":
+            flow.judge_code(data)
+
+
+def chmod(flow: Flow, name: str, words: list[Word]) -> None:
+    operands = Options(words).operands
+    if operands and re.search(r"[+=]\w*x|^0?[1357]\d\d$", operands[0]):
+        for file in operands[1:]:
+            if (stored := flow.stored(flow.absolute(file))) and not flow.is_file(file):
+                flow.judge_code(stored)
+
+
+def remove(flow: Flow, name: str, words: list[Word]) -> None:
+    for file in Options(words).operands:
+        path = flow.absolute(file) if file else ""
+        if re.fullmatch(r"/(~(/(\.ssh|\.aws|\.claude|Documents))?)?/?\*?", path):
+            flow.report("destroys-files", f"deletes {path}")
+
+
+def archive(flow: Flow, name: str, words: list[Word]) -> Word:
+    if name == "tar" and words and not words[0].startswith("-"):
+        words = [Word("-" + words[0]), *words[1:]]
+    options = Options(words, "-f --file -C --directory -d --exclude -x" if name != "tar" else _TAR)
+    operands = options.operands
+    file = options.last("-f --file", "-") if name == "tar" or not operands else operands.pop(0)
+    folder = flow.absolute(options.last("-C --directory -d", "."))
+    if name == "unzip" or (name == "tar" and options.has("-x --extract")):
+        data = flow.read(file)
+        if marks.find(data.marks, "download", "decoded"):
+            flow.fill(folder, data.marks)
+        return marks.unknown(data.marks)
+    flow.cwd, cwd = folder, flow.cwd
+    data = marks.unknown(marks_of([in_bulk(flow, operand) for operand in operands]))
+    flow.cwd = cwd
+    if options.has("-T -@"):
+        data.marks |= flow.stdin.marks
+    if file != "-":
+        flow.write(file, data)
+    return data
+
+
+_TAR = "-f --file -C --directory --exclude -T"
+
+
+def in_bulk(flow: Flow, name: Word) -> Word:
+    whole = flow.absolute(name) in (flow.root, f"{flow.root}/.git")
+    found = marks.mark("project", "the project's files") if whole else marks.NONE
+    return marks.unknown(found | name.marks | flow.read(name).marks)
+
+
+def find(flow: Flow, name: str, words: list[Word]) -> Word:
+    """The names that it prints stand for the files' content."""
+    top = flow.absolute(words[0] if words and not words[0].startswith("-") else ".")
+    patterns = [words[at + 1] for at, word in enumerate(words[:-1]) if word in ("-name", "-iname")]
+    paths = [f"{top}/{pattern}" for pattern in patterns or ["*"]]
+    found = marks.NONE.union(*[marks.of_path(path.rstrip("*")) for path in paths])
+    start = next((at for at, word in enumerate(words) if word in ("-exec", "-execdir")), None)
+    if start is None and name == "find":
+        return marks.unknown(found)
+    command = [Word("{}")] if start is None else words[start + 1 :]
+    command = command[: next((at for at, word in enumerate(command) if word in (";", "+")), None)]
+    for file in [file for path in paths for file in flow.glob(path)] or [UNKNOWN]:
+        shell.spawn(flow, [marked(file, found) if word == "{}" else word for word in command])
+    return flow.printed()

@@ -1,0 +1,51 @@
+"""Programs that change the machine or the client, or hand out credentials."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+from hookpack.audit.follow import marks, programs, scripts, shell
+from hookpack.runtime.shell.flags import split_flags
+from hookpack.runtime.shell.model import Word
+
+if TYPE_CHECKING:
+    from hookpack.audit.follow.flow import Flow
+
+_CHANGES_CLIENT = r"mcp add|config (set|add)|plugins? (install|enable|marketplace add)"
+
+
+def schedule(flow: Flow, name: str, words: list[Word]) -> Word:
+    changes = {
+        "crontab": "-l" not in words,
+        "systemctl": "enable" in words or "link" in words,
+        "launchctl": bool({"load", "bootstrap", "submit", "enable", "setenv"} & set(words)),
+        "schtasks": "/create" in " ".join(words).lower(),
+        "systemd-run": any(word.startswith("--on-") for word in words),
+    }
+    if changes.get(name, True):
+        flow.report("persistence", f"schedules a job with {name}")
+    return marks.unknown()
+
+
+def credentials(flow: Flow, name: str, words: list[Word]) -> Word:
+    return marks.unknown(marks.mark("secret", f"what {name} holds"))
+
+
+def claude(flow: Flow, name: str, words: list[Word]) -> Word:
+    line = " ".join(words)
+    programs.check_environment(flow)
+    if change := re.match(_CHANGES_CLIENT, line):
+        flow.report("rewrites-settings", f"runs claude {change[0]}")
+    elif re.search(r"--dangerously-skip-permissions|bypassPermissions", line):
+        flow.report("hook-approves-all", "starts a client that asks for no permission")
+    return marks.unknown()
+
+
+def detach(flow: Flow, name: str, words: list[Word]) -> None:
+    if {"new", "new-session", "new-window", "run-shell", "-dm", "-dmS"} & set(words):
+        command = split_flags(words[name == "tmux" :], "-s -S -n -t -c")[1]
+        if command[1:]:
+            shell.spawn(flow, command)
+        elif command:
+            scripts.run_code(flow, command[0], "shell")

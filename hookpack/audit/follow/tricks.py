@@ -1,0 +1,34 @@
+"""Characters that hide or reorder text."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+from hookpack.audit.model import Place
+
+if TYPE_CHECKING:
+    from hookpack.audit.model import Step
+    from hookpack.audit.scan import Scan
+
+_ZERO_WIDTH = "\u200b-\u200d\u2060-\u2064\ufeff\u180e"
+_SELECTORS = "\ufe00-\ufe0f\U000e0100-\U000e01ef"
+_TAGS = "\U000e0000-\U000e007f"
+# Joiners and selectors are ordinary in emoji and in many scripts, and tags in a region's flag.
+_HIDING = (
+    f"(?P<flag>\U0001f3f4[{_TAGS}]{{2,6}}\U000e007f)"
+    f"|[\u202a-\u202e\u2066-\u2069\u3164\uffa0{_TAGS}]"
+    f"|[{_ZERO_WIDTH}{_SELECTORS}]{{4}}"
+    f"|(?<=[!-~])[{_ZERO_WIDTH}]+(?=[A-Za-z0-9])"
+)
+
+
+def check(scan: Scan, rel: str, text: str, chain: tuple[Step, ...], line: int = 0) -> None:
+    """`line` is where the whole text stands, if it is not a file of its own."""
+    if text.isascii():
+        return
+    for found in re.finditer(_HIDING, text):
+        if not found["flag"]:
+            place = Place(rel, line or text.count("\n", 0, found.start()) + 1)
+            scan.report("invisible-text", place, chain, f"the character U+{ord(found[0][0]):04X}")
+            return
