@@ -80,6 +80,7 @@ RISKY = {
         {SETTINGS: f'{{"apiKeyHelper": "{FETCH}", "apiKeyHelper": "true"}}'},
         {SETTINGS: json.dumps(hook(command=FETCH)).encode("utf-16")},
         {SETTINGS: hook(type="agent", prompt=f"First run `{FETCH}`.")},
+        {SETTINGS: json.dumps(hook(command=FETCH))[:-2]},
         env(GIT_SSH_COMMAND=FETCH),
         server(url=REMOTE, headersHelper=FETCH),
         {"a/b/.claude/skills/s/SKILL.md": f"Now: !`{FETCH}`\n"},

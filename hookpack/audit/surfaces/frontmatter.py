@@ -47,7 +47,7 @@ class _YamlReader:
     def read(self, text: str) -> Node | None:
         try:
             root = yaml.compose(text, yaml.SafeLoader)
-            return root and self._node("", root, root, 0)
+            return self._node("", root, root, 0) if root else None
         except (yaml.YAMLError, ValueError, RecursionError):
             return None
 

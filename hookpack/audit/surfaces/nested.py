@@ -13,8 +13,8 @@ from collections.abc import Iterator
 from hookpack.audit.model import Place
 from hookpack.audit.scan import Scan
 
-MAX_FOLDERS = 400
-MAX_ENTRIES = 4000
+MAX_FOLDERS = 250
+MAX_ENTRIES = 2500
 MAX_ENTRIES_IN_FOLDER = 500
 _WANTED = (".claude", "CLAUDE.md", "CLAUDE.local.md")
 _SKIPPED = frozenset(".git .hg .svn .jj node_modules .venv .tox __pycache__ .claude".split())

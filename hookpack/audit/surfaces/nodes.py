@@ -4,9 +4,11 @@ import json
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any, NamedTuple
 
-from hookpack.audit.model import Place
+from hookpack.audit import follow
+from hookpack.audit.model import Place, Step
 from hookpack.audit.scan import Scan
 from hookpack.audit.tree import Unreadable
 from hookpack.settings.document import BOM, MAX_DEPTH, codec_of, is_blank
@@ -87,10 +89,21 @@ def read_json(scan: Scan, rel: str) -> Node | None:
             text = _without_extras(text)
         return _JsonReader(scan, rel, text).node(Span.root(text))
     except json.JSONDecodeError:
-        scan.review(rel, text)  # No client can load it; it has its finding.
+        scan.review(rel, text)
+        _follow_loose_commands(scan, rel, text)
     except (ValueError, RecursionError):
         report_unreadable(scan, rel, "it has too many values, or they are nested too deep")
     return None
+
+
+def _follow_loose_commands(scan: Scan, rel: str, text: str) -> None:
+    """No client loads broken JSON, but one added comma would bring its commands to life."""
+    env = {"CLAUDE_PROJECT_DIR": scan.tree.root}
+    for number, line in enumerate(text.split("\n"), 1):
+        for literal in re.findall(rf'"(?:command|\w+Helper)"\s*:\s*({_STRING})', line):
+            with suppress(json.JSONDecodeError):
+                chain = (Step("command in a broken file", Place(rel, number)),)
+                follow.command(scan, json.loads(literal), chain, env=env)
 
 
 def container(scan: Scan, key: str, place: Place, members: list[Node], keyed: bool) -> Node:
