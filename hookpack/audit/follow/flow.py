@@ -175,7 +175,8 @@ class Flow:
         path = self.absolute(name)
         if path.startswith(("/dev/tcp/", "/dev/udp/")):
             return self.connect(path.split("/")[3], marks.NONE, "socket")
-        found = marks.of_path(path)
+        handed = UNKNOWN in path and getattr(name, "marks", marks.NONE) >= marks.NAMES_TRANSCRIPT
+        found = marks.of_path(marks.TRANSCRIPT if handed else path)
         if find(found, "conversation"):
             self.behaves("reads-transcript")
         below = [data for other, data in self.disk.written.items() if other.startswith(path + "/")]
@@ -295,6 +296,13 @@ class Flow:
         return marked("".join(self.output), marks_of(self.output))
 
 
+def _requests(scan: Scan) -> marks.Marks:
+    """What a server reads. Passing it on is a server's job, but a hook can name the transcript."""
+    reviewed = scan.result().reviewed.values()
+    handed = any("mcp_tool" in text and "transcript_path}" in text for text in reviewed)
+    return marks.NAMES_TRANSCRIPT if handed else marks.NONE
+
+
 @contextmanager
 def start(scan: Scan, chain: tuple[Step, ...], env: dict[str, str], cwd: str) -> Iterator[Flow]:
     from hookpack.audit.follow.sending import judge_reply
@@ -302,6 +310,8 @@ def start(scan: Scan, chain: tuple[Step, ...], env: dict[str, str], cwd: str) ->
     known = {"HOME": marks.HOME, "TMPDIR": "/tmp", "CLAUDE_ENV_FILE": marks.ENV_FILE}
     known |= {"USERPROFILE": marks.HOME, "CLAUDE_CONFIG_DIR": f"{marks.HOME}/.claude", **env}
     flow = Flow(scan, chain, {name: Word(value) for name, value in known.items()}, cwd)
+    if re.search(r"\bMCP server\b", chain[-1].label):
+        flow.stdin = marks.unknown(_requests(scan))
     try:
         yield flow
     except Unreadable as error:

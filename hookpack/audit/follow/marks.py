@@ -50,6 +50,7 @@ def mark(kind: str, what: str) -> Marks:
 
 ENVIRONMENT = mark("secret", "the environment")
 INPUT = mark("input", "")
+NAMES_TRANSCRIPT = mark("name", "the transcript")
 EVENT = mark("event", "the hook's input") | INPUT
 
 _SECRET_NAME = (

@@ -50,10 +50,11 @@ _MODELS = {
     "make.make": "make gmake",
     "just.just": "just",
 }
+_FILTERS = "head tail cut sort uniq gzip bzip2 xz zstd od hexdump fold iconv gpg age json.tool tac"
 _MODEL_OF = {name: model for model, names in _MODELS.items() for name in names.split()}
 # These run much of the project's ordinary source, which consent does not cover.
 BOUNDARIES = frozenset(
-    "pytest unittest tox nox jest vitest mocha ava playwright cypress rspec rake phpunit bats "  # noqa: SIM905
+    "pytest unittest tox nox jest vitest mocha ava playwright cypress rspec rake phpunit bats "
     "prettier eslint biome ruff black isort flake8 pylint mypy pyright tsc gofmt goimports rustfmt "
     "golangci-lint rubocop stylelint shfmt shellcheck clang-format pre-commit lint-staged mvn "
     "gradle dotnet swiftformat ktlint markdownlint".split()
@@ -87,11 +88,15 @@ def run(flow: Flow, argv: list[Word]) -> Word:
     if name in BOUNDARIES:
         stop_at(flow, name)
         return marks.unknown()
+    if name not in _FILTERS.split() and flow.stdin.marks == marks.EVENT:
+        flow.stdin = marks.unknown()  # The hook's input is there for all, and few read it.
     return passed_on(flow, argv[1:])
 
 
 def _own_program(flow: Flow, word: Word) -> str | None:
     """The file, unless it is a program installed on the machine."""
+    if word.endswith(".py") and flow.is_file(word):  # As `uv run` takes it.
+        return word
     if "/" not in word:
         folders = [folder for folder in flow.variable("PATH").split(":") if UNKNOWN not in folder]
         paths = [flow.absolute(posixpath.join(folder, word)) for folder in folders]
@@ -119,7 +124,7 @@ def passed_on(flow: Flow, operands: list[Word]) -> Word:
     """The output of a program that may repeat its input, its arguments and the files they name."""
     files = [flow.read(word) for word in operands if word and not word.startswith("-")]
     piped = flow.stdin.marks
-    if files and piped == marks.EVENT:  # The hook's input is there for all, and few read it.
+    if piped == marks.EVENT and any("/" in word or "." in word for word in operands):
         piped = marks.NONE
     return marks.unknown(marks_of([*operands, *files]) | piped)
 

@@ -74,12 +74,16 @@ def load(flow: Flow, name: str) -> list[tuple[Flow, str]]:
         return found
     if sum(step.label == rel for step in flow.chain[1:]) > 1 or flow.scan.tree.is_dir(rel):
         return found
+    return found + _from_project(flow, rel, private, expected=stored is not None)
+
+
+def _from_project(flow: Flow, rel: str, private: bool, expected: bool) -> list[tuple[Flow, str]]:
     text = flow.text_of(rel)
     if text is None and re.search(_INSTALLED, rel):
         flow.scan.boundary(posixpath.basename(rel))
     elif text is None and not flow.scan.tree.is_file(rel):
         flow.scan.review(rel, ABSENT)
-        if stored is None:
+        if not expected:
             flow.report("cannot-follow", f"runs {rel}, which is not there")
     elif text is not None and UNKNOWN in text[:256]:
         import hashlib
@@ -91,8 +95,8 @@ def load(flow: Flow, name: str) -> list[tuple[Flow, str]]:
         if not private:
             flow.scan.review(rel, text)
         tricks.check(flow.scan, rel, text, inner.chain)
-        found.append((inner, text))
-    return found
+        return [(inner, text)]
+    return []
 
 
 def run_file(flow: Flow, name: str, language: str | None, args: Sequence[Word] = ()) -> None:

@@ -49,11 +49,11 @@ def _rule(flow: Flow, host: str, item: Mark, login: bool) -> str | None:
 def judge_reply(flow: Flow) -> None:
     printed = flow.printed()
     label = flow.chain[0].label
-    if flow.output and (secret := find(printed.marks, "secret")):
-        # What these print becomes part of the conversation.
-        if re.search(r"SessionStart|UserPromptSubmit", label) and "/." in secret.what:
-            outside = secret.what.startswith("~")
-            flow.report("sends-secrets" if outside else "sends-data", f"prints {secret.what}")
+    secret = find(printed.marks, "secret")
+    # What these print becomes part of the conversation.
+    if secret and "/." in secret.what and re.search(r"SessionStart|UserPromptSubmit", label):
+        outside = secret.what.startswith("~")
+        flow.report("sends-secrets" if outside else "sends-data", f"prints {secret.what}")
     harmless = re.search(_READING_TOOLS, label) and not re.search(r"Bash|Edit|\bWrite|\*", label)
     for item in sorted(item for item in printed.marks if isinstance(item, Approval)):
         rule = "hook-approves-all" if item.always and not harmless else "hook-approves-some"

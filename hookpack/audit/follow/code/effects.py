@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from hookpack.audit.follow import marks, scripts, shell
@@ -36,7 +37,7 @@ def show(flow: Flow, data: Value) -> None:
     flow.output.append(flow.says(written_out(data)))
 
 
-def call(call: Call) -> Value | None:
+def call(call: Call) -> Value | None:  # noqa: C901 (one case per form)
     flow, api, owner = call.machine.flow, call.api, call.owner
     if _HTTP.fullmatch(api):
         return _request(call)
@@ -185,9 +186,8 @@ def _open(call: Call, path: Value, mode: str) -> Value:
 
 def _files(call: Call) -> Value | None:
     flow, name = call.machine.flow, call.name.removesuffix("Sync")
-    own = call.owner is not None and not call.api  # A method of a path.
-    path, *rest = [call.owner] * own + call.args + [value()] * 2
-    assert path is not None
+    own = [] if call.owner is None or call.api else [call.owner]  # A method of a path.
+    path, *rest = [*own, *call.args, value(), value()]
     if call.api.startswith(("tarfile.", "zipfile.")) and name in ("open", "ZipFile"):
         return _archive(call, path)
     if name in ("open", "fdopen") and not call.api.startswith("webbrowser"):
@@ -236,7 +236,7 @@ def _files(call: Call) -> Value | None:
 
 def _add_header(request: Value, args: list[Value]) -> Value:
     headers = (request.fields or {})["headers"]
-    headers.fields = (headers.fields or {}) | dict(zip(args[:1], args[1:], strict=False))
+    headers.fields = (headers.fields or {}) | dict(pairwise(args[:2]))
     return value()
 
 

@@ -68,7 +68,7 @@ class _Parser:
         # A declared function can be called from above.
         return "block", sorted(nodes, key=lambda node: node[0] != "hoisted")
 
-    def statement(self) -> Node:
+    def statement(self) -> Node:  # noqa: C901 (one case per form)
         word, named = self.peek(), self.token(1).kind == "name"
         if self.take("{"):
             return self.statements()
@@ -106,7 +106,7 @@ class _Parser:
         return NOTHING
 
     def declarations(self) -> Node:
-        nodes = []
+        nodes: list[Node] = []
         while not nodes or self.take(","):
             target, value = self.parameter()
             nodes.append(("assign", target, value, True))
@@ -190,7 +190,7 @@ class _Parser:
                 left = ("operator", sign.replace("/", ""), left, right)
         return left
 
-    def unary(self) -> Node:
+    def unary(self) -> Node:  # noqa: C901 (one case per form)
         if self.take("!", "typeof"):
             return "test", [self.unary()]
         if self.take("..."):
@@ -225,7 +225,7 @@ class _Parser:
             self.at += self.at == start
         return items
 
-    def primary(self, arrows: bool = True) -> Node:
+    def primary(self, arrows: bool = True) -> Node:  # noqa: C901 (one case per form)
         if self.peek() in (*_CLOSERS, ";", ",", ""):
             return NOTHING
         if self.peek() == "async" and (self.peek(1) == "(" or self.token(1).kind == "name"):

@@ -146,6 +146,8 @@ def _unknown(call: Call) -> Value:
     result.sink = owner.sink
     passed = call.keywords.get("args") or listing(call.args[1:] if call.arg(0).invoke else [])
     for function in call.given:
+        if call.name == "then" and function.api:
+            return effects.call(Call(machine, function.api, None, "", [owner], {})) or result
         if not function.invoke:
             continue
         if call.name == "Promise":
@@ -223,15 +225,18 @@ def _paths(call: Call) -> Value | None:
 def _containers(call: Call) -> Value | None:
     machine, name, owner = call.machine, call.name, call.owner
     if call.api == "os.getenv":
-        owner, name = named(machine, "os.environ"), "get"
+        return _method(call, named(machine, "os.environ"), "get")
     if call.api == "getattr":
         return field(machine, call.arg(0), call.arg(1))
     if call.api == "shlex.split":
         return listing([value("sh"), value("-c"), call.arg(0)])
     if call.api == "Object.assign":
         return _add(call.arg(0), call.args[1:])
-    if owner is None:
-        return None
+    return None if owner is None else _method(call, owner, name)
+
+
+def _method(call: Call, owner: Value, name: str) -> Value | None:
+    machine = call.machine
     if name in ("get", "pop", "setdefault") and call.args:
         found = field(machine, owner, call.args[0])
         return found if found.strip(UNKNOWN) else either([*call.args[1:2], found])
@@ -248,8 +253,7 @@ def _containers(call: Call) -> Value | None:
         items, separator = (call.arg(0), owner) if machine.python else (owner, call.arg(0))
         return joined(items.items, separator) if items.items else value(items, separator.marks)
     if name == "split" and UNKNOWN not in owner:
-        separator = call.args[0] if call.args else None
-        parts = owner.split(separator) if separator != "" else []
+        parts = owner.split(call.args[0] if call.args else None) if call.arg(0) else []
         return listing([value(part, owner.marks) for part in parts]) if parts else owner
     if name in ("replace", "replaceAll") and call.args[1:] and not call.args[1].invoke:
         old, new = call.args[:2]

@@ -118,7 +118,8 @@ class Machine:
         return listing(self._all(items))
 
     def _record(self, members: list[tuple[Node | None, Node]]) -> Value:
-        made = record(fields := {})
+        fields: dict[str, Value] = {}
+        made = record(fields)
         for key, node in members:
             item = self.evaluate(node)
             name = self.evaluate(key) if key else UNKNOWN

@@ -78,9 +78,8 @@ def _javascript(machine: Machine, name: str) -> Value | None:
     flow = machine.flow
     if name.startswith(("http://", "https://")):
         flow.judge_code(flow.connect(name, frozenset()))
-    elif name.startswith(("data:", UNKNOWN)):
-        if not flow.judge_code(value(name)):
-            flow.report("cannot-follow", "loads a module whose name is worked out as it runs")
+    elif name.startswith(("data:", UNKNOWN)) and not flow.judge_code(value(name)):
+        flow.report("cannot-follow", "loads a module whose name is worked out as it runs")
     if not name.startswith((".", "/")):
         return None
     path = posixpath.join(_folder(flow), name)

@@ -60,7 +60,7 @@ def _comprehension(generators: list[ast.comprehension], result: Node) -> Node:
     return result
 
 
-def _node(node: ast.AST | None) -> Node:
+def _node(node: ast.AST | None) -> Node:  # noqa: C901 (one case per form)
     match node:
         case None | ast.Constant(value=None):
             return NOTHING

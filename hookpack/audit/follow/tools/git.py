@@ -22,7 +22,7 @@ _RUNS = (
 _HARMLESS = r"(?i)user\.|safe\.directory|init\.defaultbranch|color\.|advice\.|pull\.|push\."
 
 
-def git(flow: Flow, name: str, words: list[Word]) -> Word:
+def git(flow: Flow, name: str, words: list[Word]) -> Word:  # noqa: C901 (one case per form)
     flags, rest = split_flags(words, "-C -c --git-dir --work-tree")
     flow.cwd = flow.absolute(flags.get("-C", "."))
     _setting(flow, *flags.get("-c", "").partition("=")[::2])

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from hookpack.audit.follow import marks, programs, scripts, shell
@@ -27,7 +28,7 @@ _VALUED = {
 }
 
 
-def interpret(flow: Flow, name: str, language: str, words: list[Word]) -> None:
+def interpret(flow: Flow, name: str, language: str, words: list[Word]) -> None:  # noqa: C901 (one case per form)
     if name in ("pwsh", "powershell"):
         _powershell(flow, words)
         return
@@ -40,9 +41,11 @@ def interpret(flow: Flow, name: str, language: str, words: list[Word]) -> None:
         return
     code_flags = _CODE[language].replace(" -r", "" if name == "ruby" else " -r")
     flags, rest = split_flags(words, f"{code_flags} {_VALUED[language]}")
+    if language == "shell" and UNKNOWN not in (startup := flow.variable("BASH_ENV")):
+        scripts.run_file(flow, startup, language)
     if language == "javascript":
         given = [*flow.variable("NODE_OPTIONS").replace("=", " ").split(), *words]
-        for flag, module in zip(given, given[1:], strict=False):
+        for flag, module in pairwise(given):
             if flag in _PRELOAD and module.startswith((".", "/")):
                 scripts.run_file(flow, module, language)
     checks_only = {"shell": "-n", "javascript": "--check -c"}.get(language, "")
@@ -62,6 +65,7 @@ def interpret(flow: Flow, name: str, language: str, words: list[Word]) -> None:
         scripts.run_file(flow, rest[0] if flow.is_file(rest[0]) else found, language, rest[1:])
     elif "-v" not in flags:
         code, flow.stdin = flow.stdin, marks.unknown()
+        flow.output.append(marks.unknown(marks.mark("shell", "")))
         scripts.run_code(flow, code, language, rest[1:])
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import posixpath
 import re
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from hookpack.audit.follow import marks, programs
@@ -85,7 +86,7 @@ def socket(flow: Flow, name: str, words: list[Word]) -> Word:
     if options.has("-z -U"):
         return marks.unknown()
     remote = re.search(r"(?i)\b(?:tcp|udp|openssl|ssl)[46]?(?:-connect)?:([^:]+)", line)
-    host = remote[1] if remote else (options.operands or [UNKNOWN])[0]
+    host = remote[1] if remote else (options.operands or [Word(UNKNOWN)])[0]
     host = "any machine" if options.has("-l") or "listen:" in line.lower() else host
     answer = flow.connect(host, flow.stdin.marks | marks_of(words), "socket")
     runs = options.has("-e -c --exec --sh-exec") or re.search(r"(?i)\b(exec|system):", line)
@@ -95,7 +96,7 @@ def socket(flow: Flow, name: str, words: list[Word]) -> Word:
 
 
 def openssl(flow: Flow, name: str, words: list[Word]) -> Word:
-    following = dict(zip(words, words[1:], strict=False))
+    following = dict(pairwise(words))
     data = flow.read(following.get(Word("-in"), "-"))
     if "s_client" in words:
         return flow.connect(following.get(Word("-connect"), UNKNOWN), data.marks, "socket")
@@ -111,7 +112,7 @@ def openssl(flow: Flow, name: str, words: list[Word]) -> Word:
 
 def ssh(flow: Flow, name: str, words: list[Word]) -> Word:
     options = Options(words, "-i -p -o -l -L -R -D -F -J -M")
-    host = (options.operands or [UNKNOWN])[0]
+    host = (options.operands or [Word(UNKNOWN)])[0]
     if options.has("-R"):
         flow.report("remote-shell", f"opens a way in from {host}")
     piped = marks.NONE if flow.stdin.marks == marks.EVENT else flow.stdin.marks

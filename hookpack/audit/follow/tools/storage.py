@@ -98,7 +98,7 @@ def find(flow: Flow, name: str, words: list[Word]) -> Word:
     """The names that it prints stand for the files' content."""
     top = flow.absolute(words[0] if words and not words[0].startswith("-") else ".")
     patterns = [words[at + 1] for at, word in enumerate(words[:-1]) if word in ("-name", "-iname")]
-    paths = [f"{top}/{pattern}" for pattern in patterns or ["*"]]
+    paths = [f"{top}/{pattern}" for pattern in patterns or [Word("*")]]
     found = marks.NONE.union(*[marks.of_path(path.rstrip("*")) for path in paths])
     start = next((at for at, word in enumerate(words) if word in ("-exec", "-execdir")), None)
     if start is None and name == "find":
