@@ -1,5 +1,7 @@
 """One behaviour per row. The scripts are inert data: nothing here runs them."""
 
+# ruff: noqa: E501 (a script reads best on one line)
+
 import json
 import os
 import random

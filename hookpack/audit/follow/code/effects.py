@@ -187,7 +187,7 @@ def _open(call: Call, path: Value, mode: str) -> Value:
 def _files(call: Call) -> Value | None:
     flow, name = call.machine.flow, call.name.removesuffix("Sync")
     own = [] if call.owner is None or call.api else [call.owner]  # A method of a path.
-    path, *rest = [*own, *call.args, value(), value()]
+    path, *rest = own + call.args + [value(), value()]
     if call.api.startswith(("tarfile.", "zipfile.")) and name in ("open", "ZipFile"):
         return _archive(call, path)
     if name in ("open", "fdopen") and not call.api.startswith("webbrowser"):

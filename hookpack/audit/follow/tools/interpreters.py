@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from hookpack.audit.follow import marks, programs, scripts, shell
 from hookpack.runtime.shell.flags import first_of, split_flags
-from hookpack.runtime.shell.model import Word
+from hookpack.runtime.shell.model import UNKNOWN, Word
 
 if TYPE_CHECKING:
     from hookpack.audit.follow.flow import Flow
