@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from hookpack.audit.follow import marks, programs, scripts
-from hookpack.runtime.shell.channels import Capture, Channel, marks_of
+from hookpack.runtime.shell.channels import Channel, marks_of
 from hookpack.runtime.shell.evaluate import Shell
 from hookpack.runtime.shell.limits import LimitError
 from hookpack.runtime.shell.model import UNKNOWN, Call, Observer, ShellError, Stream, Word, marked
@@ -134,8 +134,9 @@ class _Inherited(Variables):
         super().assign(name, self.observer.flow.says(word), index)
 
 
-class _Output(Capture):
+class _Output(Channel):
     def __init__(self, flow: Flow) -> None:
+        super().__init__()
         self.flow = flow
 
     def send(self, stream: Stream, line: int) -> None:

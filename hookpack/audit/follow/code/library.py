@@ -199,6 +199,8 @@ def _paths(call: Call) -> Value | None:
         return path_of(
             [owner if name == "joinpath" else value(posixpath.dirname(owner)), *call.args]
         )
+    if call.api == "os.walk":
+        return listing([listing([call.arg(0), value(), value()])])
     if name == "dirname":
         return value(posixpath.dirname(call.arg(0)) or UNKNOWN, call.arg(0).marks)
     if name in ("glob", "rglob", "iterdir", "listdir", "readdirSync"):
