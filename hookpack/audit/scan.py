@@ -34,7 +34,7 @@ class Scan:
         level: str | None = None,
     ) -> None:
         """Of several ways to the same finding, the first of the highest level is kept."""
-        if place.file in self.vouched:
+        if place.file in self.vouched and rule == "cannot-follow":
             return
         if rule == "hook-approves-all" and not self.narrow_hooks.isdisjoint(chain):
             rule, level = "hook-approves-some", None
@@ -46,11 +46,15 @@ class Scan:
     def review(self, name: str, text: str) -> None:
         self._reviewed[name] = text
 
+    def has_reviewed(self, name: str) -> bool:
+        return name in self._reviewed
+
     def boundary(self, name: str) -> None:
         self._boundaries.add(name)
 
     def behaves(self, capability: str, place: Place) -> None:
-        if place.file not in self.vouched:
+        # The runtime keeps its state under HOME. Whatever else it does, a pack has asked for.
+        if place.file not in self.vouched or capability != "writes-outside-project":
             self._behaviours.setdefault(capability, place)
 
     def runs(self, runnable: Runnable) -> None:

@@ -54,7 +54,7 @@ def assemble(source_dir: Path, version: str | None = None) -> dict[str, bytes]:
             f"{source_dir / taken[0]} has a name that the launcher needs; rename it"
         )
     return {
-        name: _marked_hands_off(data) if name.endswith(".py") else data
+        name: marked_hands_off(data) if name.endswith(".py") else data
         for name, data in sorted((files | added).items())
     }
 
@@ -67,5 +67,5 @@ def _is_left_out(name: str) -> bool:
     )
 
 
-def _marked_hands_off(source: bytes) -> bytes:
+def marked_hands_off(source: bytes) -> bytes:
     return _MUST_COME_FIRST.sub(lambda start: start[0] + _HANDS_OFF, source, count=1)

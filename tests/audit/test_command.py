@@ -88,6 +88,13 @@ def test_a_changed_pack_is_followed_as_code(box):
     assert rules(box) >= {"unverified-pack", "runs-download"}
 
 
+def test_the_runtime_does_not_hide_what_a_pack_asks_of_it(box):
+    box.install("test-gate")
+    code = f"from hookpack.runtime import process\nprocess.run(['sh', '-c', '{FETCH}'])\n"
+    box.write(".claude/hookpack/test-gate/test_gate/hooks.py", code)
+    assert "runs-download" in rules(box)
+
+
 def test_a_changed_entry_is_followed_as_code(box):
     box.install("test-gate")
     path = box.project / ".claude/settings.json"

@@ -12,10 +12,12 @@ from hookpack.audit.surfaces.hooks import scan_hooks
 from hookpack.audit.surfaces.nodes import Node, read_json
 from hookpack.audit.surfaces.packs import scan_commands
 from hookpack.audit.surfaces.plugins import in_plugin, scan_plugin
+from hookpack.bundle.assemble import marked_hands_off
 from hookpack.bundle.bundle import Bundle
 from hookpack.bundle.launcher import RUNTIME_DIR
 from hookpack.bundle.metadata import CAPABILITIES, HOOKS_FILE, LAUNCHER_COMMAND, PACK_FILE
 
+_ENTRY = ("/hooks.py", "boot.py")
 _GRAVE = ("network", "writes-outside-project", "reads-transcript")
 
 
@@ -63,12 +65,22 @@ def follow_launched_code(context: Context, folder: str, files: Mapping[str, byte
     code = {name: data for name, data in files.items() if name.endswith(".py") or name == "run.sh"}
     own = {name for name, data in code.items() if _is_runtime(name, data)}
     context.scan.vouched.update(posixpath.join(folder, name) for name in own)
-    for name in sorted(code.keys() - own):
-        follow.file(context.scan, posixpath.join(folder, name), context.chain)
+    root = os.path.normpath(os.path.join(context.scan.tree.root, folder))
+    # Following a module covers all of what it imports, so the entry points go first.
+    for name in sorted(code.keys() - own, key=lambda each: (not each.endswith(_ENTRY), each)):
+        rel = posixpath.join(folder, name)
+        if name == "run.sh":
+            follow.file(context.scan, rel, context.chain)
+        elif name.endswith(_ENTRY) or not context.scan.has_reviewed(rel):
+            words = ["python3", os.path.join(root, name)]
+            follow.argv(context.scan, words, context.chain, env={**context.env, "PYTHONPATH": root})
 
 
 def _is_runtime(name: str, data: bytes) -> bool:
     if name not in ("run.sh", "boot.py") and not name.startswith("hookpack/runtime/"):
         return False
     original = RUNTIME_DIR / name.removeprefix("hookpack/runtime/")
-    return original.is_file() and original.read_bytes() == data
+    if not original.is_file():
+        return False
+    source = original.read_bytes()
+    return data == (marked_hands_off(source) if name.endswith(".py") else source)

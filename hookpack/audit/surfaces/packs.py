@@ -87,13 +87,13 @@ def _check_bytecode(context: Context, folder: str) -> None:
 def _scan_unverified(context: Context, rel: str, files: dict[str, bytes]) -> Metadata | None:
     from hookpack.audit.surfaces.bundles import follow_launched_code
 
+    if "boot.py" in files:
+        follow_launched_code(context, rel, files)
     # A launcher may load any of these, whatever following its entry finds.
     for name, data in files.items():
         context.scan.review(f"{rel}/{name}", data.decode(errors="backslashreplace"))
     if not files:
         context.scan.review(rel, "(no pack that can be read)")
-    if "boot.py" in files:
-        follow_launched_code(context, rel, files)
     try:
         return read_metadata(files)
     except HookpackError:
