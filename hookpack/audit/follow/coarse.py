@@ -10,7 +10,7 @@ from hookpack.audit.follow import marks, places, shell
 if TYPE_CHECKING:
     from hookpack.audit.follow.flow import Flow
 
-_STRING = r""""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|`[^`\n]*`"""
+_STRING = r""""(?:\\.|[^"\\\n])*+"?|'(?:\\.|[^'\\\n])*+'?|`[^`\n]*`"""
 _COMMENT = r"(?:^|(?<=\s))(?:#|//|-- ).*"
 _FETCH = (
     r"(?i)Net::HTTP|URI\.open|open-uri|LWP|HTTP::Tiny|http\.(Get|Post|NewRequest)|curl_exec|reqwest"
