@@ -53,8 +53,9 @@ class Scan:
         self._boundaries.add(name)
 
     def behaves(self, capability: str, place: Place) -> None:
-        # The runtime keeps its state under HOME. Whatever else it does, a pack has asked for.
-        if place.file not in self.vouched or capability != "writes-outside-project":
+        # The runtime starts Python and keeps state under HOME. The rest, a pack has asked for.
+        is_routine = place.file == "boot.py" or capability == "writes-outside-project"
+        if not (is_routine and place.file in self.vouched):
             self._behaviours.setdefault(capability, place)
 
     def runs(self, runnable: Runnable) -> None:

@@ -53,7 +53,7 @@ def _scan_launcher(context: Context, bundle: Bundle) -> None:
         if entry.handler.get("command") == LAUNCHER_COMMAND:
             label = f"{entry.event} hook" + (f" ({entry.matcher})" if entry.matcher else "")
             context.via(label, place).lists("hook", f"{bundle.metadata.package}/hooks.py")
-    follow_launched_code(context.via("launcher", place), "", bundle.files)
+    follow_launched_code(context.via("launcher", Place("boot.py", 1)), "", bundle.files)
     context.scan.first_visit("hooks", HOOKS_FILE)
     if document := read_json(context.scan, HOOKS_FILE):
         for events in document.each("hooks"):
