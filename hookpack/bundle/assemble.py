@@ -9,7 +9,7 @@ from hookpack.bundle.errors import CannotAssemble
 from hookpack.bundle.folder import read_folder
 from hookpack.bundle.launcher import launcher_files
 from hookpack.bundle.manifest import MANIFEST, SIGNATURE
-from hookpack.bundle.metadata import PLUGIN_FILE, read_metadata
+from hookpack.bundle.metadata import HOOKS_FILE, PLUGIN_FILE, read_metadata
 from hookpack.bundle.names import VCS_FOLDERS
 
 _LEFT_OUT_AT_TOP = frozenset({"tests", ".venv", MANIFEST, SIGNATURE})
@@ -42,6 +42,10 @@ def assemble(source_dir: Path, version: str | None = None) -> dict[str, bytes]:
     A plugin that does not use the launcher keeps every byte of the files that it ships.
     """
     files = read_folder(source_dir, _is_left_out)
+    if PLUGIN_FILE not in files and HOOKS_FILE in files:
+        # The client needs no plugin.json, but a bundle's name must be under its signature.
+        name = "-".join(re.findall("[a-z0-9]+", source_dir.resolve().name.lower()))
+        files[PLUGIN_FILE] = (json.dumps({"name": name}, indent=2) + "\n").encode()
     if version is not None:
         plugin = {**read_document(files, PLUGIN_FILE).table, "version": version}
         files[PLUGIN_FILE] = (json.dumps(plugin, indent=2) + "\n").encode()

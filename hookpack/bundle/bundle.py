@@ -1,6 +1,6 @@
 """Signing a set of files, and accepting one. Nothing here opens a file."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
 from hookpack.bundle.errors import Unsigned, WrongSigner
@@ -38,10 +38,14 @@ class Bundle(NamedTuple):
 
 
 def sign_bundle(files: Mapping[str, bytes], key: "Ed25519PrivateKey") -> Bundle:
+    return seal_bundle(files, lambda message, namespace: sign(message, key, namespace))
+
+
+def seal_bundle(files: Mapping[str, bytes], sign_with: Callable[[bytes, str], bytes]) -> Bundle:
+    """`sign_with` turns a message and a namespace into an armoured signature."""
     manifest = write_manifest(files)
-    return open_bundle(
-        {**files, MANIFEST: manifest, SIGNATURE: sign(manifest, key, PACK_NAMESPACE)}
-    )
+    signature = sign_with(manifest, PACK_NAMESPACE)
+    return open_bundle({**files, MANIFEST: manifest, SIGNATURE: signature})
 
 
 def open_bundle(files: Mapping[str, bytes], signer: str | None = None) -> Bundle:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from hookpack.bundle.documents import read_document
 from hookpack.bundle.errors import BadMetadata
 from hookpack.bundle.fields import Fields
+from hookpack.bundle.own_folder import needs_private_copy
 from hookpack.runtime.options import TYPES, mismatch
 from hookpack.settings.entries import Entry, entries_of
 from hookpack.settings.schema import faults_of
@@ -45,6 +46,7 @@ _PACK_KEYS = (
     "options",
     "commands",
 )
+_OPTION_PREFIX = "CLAUDE_PLUGIN_OPTION_"
 _IDENTIFIER = r"[a-z][a-z0-9_-]*"
 
 
@@ -76,6 +78,8 @@ class Metadata(NamedTuple):
     suits: list[Suit]
     options: dict[str, Option]
     commands: dict[str, str]
+    user_config: dict[str, bool]  # the variables of userConfig that hooks read: is each required?
+    private_copy: bool  # hooks run from a copy, which they may write to
 
     @property
     def package(self) -> str:
@@ -90,11 +94,17 @@ def read_metadata(files: Mapping[str, bytes]) -> Metadata:
     """Raises `BadMetadata`. Free text is returned as written: escape it for a terminal."""
     plugin = read_document(files, PLUGIN_FILE)
     pack = _read_pack_file(files)
+    entries = _entries(files, plugin)
+    commands = [
+        " ".join([entry.handler["command"], *entry.handler.get("args", [])])
+        for entry in entries
+        if entry.handler["type"] == "command" and entry.handler["command"] != LAUNCHER_COMMAND
+    ]
     return Metadata(
         name=plugin.matching("name", NAME_PATTERN, "up to 64 lower-case letters, digits and -"),
         version=_version(plugin, "version") or "0.0.0",
         description=plugin.optional("description", str) or "",
-        entries=_entries(files, plugin),
+        entries=entries,
         guard=pack.optional("guard", bool) or False,
         capabilities=_capabilities(pack),
         oldest_client=_version(pack, "oldest_client"),
@@ -102,7 +112,21 @@ def read_metadata(files: Mapping[str, bytes]) -> Metadata:
         suits=[_suit(suit) for suit in pack.children("suits")],
         options=_options(pack.child("options")),
         commands=_commands(pack.child("commands")),
+        user_config=_user_config(plugin.child("userConfig"), files),
+        private_copy=bool(commands) and needs_private_copy(files, commands),
     )
+
+
+def _user_config(declared: Fields, files: Mapping[str, bytes]) -> dict[str, bool]:
+    """Options that only the plugin's other parts use are no concern of its hooks."""
+    if not declared.table or not any(_OPTION_PREFIX.encode() in data for data in files.values()):
+        return {}
+    return {
+        _OPTION_PREFIX + re.sub(r"\W", "_", key).upper(): bool(
+            declared.child(key).optional("required", bool)
+        )
+        for key in declared.table
+    }
 
 
 def _read_pack_file(files: Mapping[str, bytes]) -> Fields:

@@ -18,6 +18,14 @@ from hookpack.settings.entries import Entry, same_entry
 _DISABLE_TEST = "case ,$HOOKPACK_DISABLE, in"
 # The client reads a path, not a reply, from these, and only a failure reaches the user.
 _WORKTREE_EVENTS = ("WorktreeCreate", "WorktreeRemove")
+_STATE = "$HOME/.local/state/hookpack"
+# One copy for each place and version, renamed in whole. Of two racing hooks, one `mv` fails.
+_PRIVATE_COPY = (
+    f'w="{_STATE}/copies/$({{ echo "$p"; cat "$p/SHA256SUMS"; }} | cksum | tr " " -)"; '
+    '[ -d "$w/$n" ] || (umask 77; t="$w/.$$"; mkdir -p "$t" && cp -R "$p" "$t/$n" && '
+    'find "$t" -name __pycache__ -prune -exec rm -rf {} + && mv "$t/$n" "$w"; rm -rf "$t") '
+    '2>/dev/null; p="$w/$n"'
+)
 
 
 class UnsupportedHandler(HookpackError):
@@ -25,7 +33,25 @@ class UnsupportedHandler(HookpackError):
 
 
 def settings_entries(metadata: Metadata, scope: Scope) -> list[Entry]:
+    check_installable(metadata)
     return [entry._replace(handler=_handler(metadata, entry, scope)) for entry in metadata.entries]
+
+
+def check_installable(metadata: Metadata) -> None:
+    reasons = [
+        f"its {entry.event} hook {reason}"
+        for entry in metadata.entries
+        if (reason := _obstacle(entry.handler))
+    ] + [
+        f"it requires {variable} from its userConfig, which the client asks for only in a plugin"
+        for variable, required in metadata.user_config.items()
+        if required
+    ]
+    if reasons:
+        raise UnsupportedHandler(
+            f"{metadata.name} cannot be installed: {reasons[0]}. "
+            "Load it as a plugin instead, with `claude --plugin-dir`."
+        )
 
 
 def owner(entry: Entry) -> str | None:
@@ -40,11 +66,6 @@ def among(entry: Entry, entries: list[Entry]) -> bool:
 
 
 def _handler(metadata: Metadata, entry: Entry, scope: Scope) -> dict[str, Any]:
-    if reason := _obstacle(entry.handler):
-        raise UnsupportedHandler(
-            f"{metadata.name} cannot be installed: its {entry.event} hook {reason}. "
-            "Load it as a plugin instead, with `claude --plugin-dir`."
-        )
     handler = dict(entry.handler)
     if handler["type"] != "command":
         return handler
@@ -54,9 +75,11 @@ def _handler(metadata: Metadata, entry: Entry, scope: Scope) -> dict[str, Any]:
     if launched:
         body = _launch(scope, failure)
     elif "args" in handler:
-        body = _wrap(scope, failure, from_arguments([handler["command"], *handler.pop("args")]))
+        body = _wrap(metadata, scope, failure) + from_arguments(
+            [handler["command"], *handler.pop("args")]
+        )
     else:
-        body = _wrap(scope, failure, from_shell(handler["command"]))
+        body = _wrap(metadata, scope, failure) + from_shell(handler["command"])
     # With a WorktreeCreate hook in place the client never falls back to git: say why it failed.
     off = 'echo "$n is disabled" >&2; exit 1' if entry.event == "WorktreeCreate" else "exit 0"
     command = (
@@ -72,6 +95,8 @@ def _obstacle(handler: dict[str, Any]) -> str | None:
         return "uses ${user_config.*}, which a settings file cannot"
     if handler["type"] != "command" and has_placeholder(text):
         return "uses ${CLAUDE_PLUGIN_*} outside a command, which a settings file cannot"
+    if handler["type"] == "mcp_tool" and handler["server"].startswith("plugin:"):
+        return f"calls {handler['server']}, a plugin's MCP server, which hookpack does not start"
     if handler.get("shell", "bash") != "bash":
         return f"needs {handler['shell']}, and hookpack starts hooks with sh"
     if _holds_null(handler):
@@ -112,12 +137,17 @@ def _launch(scope: Scope, failure: str) -> str:
     return f"CDPATH=; {enter} && command . ./run.sh; {failure}"
 
 
-def _wrap(scope: Scope, failure: str, command: str) -> str:
+def _wrap(metadata: Metadata, scope: Scope, failure: str) -> str:
+    """What comes before another plugin's command.
+
+    With PYTHONPYCACHEPREFIX, Python neither writes a __pycache__ in the pack nor loads one.
+    """
+    copy = f'{_PRIVATE_COPY}; [ -d "$p" ] || {{ {failure}; }}; ' if metadata.private_copy else ""
     return (
         f'for p in {" ".join(_places(scope))}; do [ -d "$p" ] && break; done || {{ {failure}; }}; '
-        'export CLAUDE_PLUGIN_ROOT="$p" CLAUDE_PLUGIN_DATA="$HOME/.local/state/hookpack/data/$n"; '
+        f'{copy}export CLAUDE_PLUGIN_ROOT="$p" CLAUDE_PLUGIN_DATA="{_STATE}/data/$n" '
+        f'PYTHONPYCACHEPREFIX="{_STATE}/pycache"; '
         '[ -d "$CLAUDE_PLUGIN_DATA" ] || (umask 77; mkdir -p "$CLAUDE_PLUGIN_DATA"); '
-        f"{command}"
     )
 
 

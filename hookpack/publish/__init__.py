@@ -1,0 +1,1 @@
+"""Authoring packs, and writing an index."""
