@@ -13,10 +13,11 @@ REGISTRY_FILE = "registry.json"
 REGISTRY_FORMAT = 1
 MAX_REGISTRY_BYTES = 32 * 2**20
 
-_NAME = (NAME_PATTERN, "lower-case letters, digits and -")
-_VERSION = (VERSION_PATTERN, "a version")
-_DIGEST = (r"sha256:[0-9a-f]{64}", "sha256: and 64 hexadecimal digits")
-_FINGERPRINT = (r"SHA256:[A-Za-z0-9+/]{43}", "a key's fingerprint")
+NAME_SHAPE = (NAME_PATTERN, "lower-case letters, digits and -")
+VERSION_SHAPE = (VERSION_PATTERN, "a version")
+DIGEST_SHAPE = (r"sha256:[0-9a-f]{64}", "sha256: and 64 hexadecimal digits")
+FINGERPRINT_SHAPE = (r"SHA256:[A-Za-z0-9+/]{43}", "a key's fingerprint")
+_SIGNATURE = (r"[ -~\n]+", "an SSH signature")
 _TIME = (r"[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}Z", "like 2030-01-31T12:00:00Z")
 
 
@@ -37,6 +38,7 @@ class Release(NamedTuple):
     publisher: str | None = None  # the index's key that vouched for it
     archive: Archive | None = None
     signature: str | None = None
+    voucher: str | None = None  # the publisher's signature over pack, version, digest and signer
 
 
 class KeyStatement(NamedTuple):
@@ -90,14 +92,11 @@ def parse_registry(data: bytes, where: str = REGISTRY_FILE) -> Registry:
         raise BadRegistry(f"{where} is not valid JSON: {error}") from error
     top.check_format(REGISTRY_FORMAT)
     return Registry(
-        name=top.matching("name", *_NAME),
+        name=top.matching("name", *NAME_SHAPE),
         serial=_count(top, "serial"),
         expires=_if_present(top, "expires", _TIME),
-        keys=[
-            KeyStatement(row.required("text", str), row.strings("signatures"))
-            for row in top.children("keys")
-        ],
-        revocations=[_revocation(row) for row in top.children("revocations")],
+        keys=read_statements(top),
+        revocations=read_revocations(top),
         packs=top.required("packs", dict),
     )
 
@@ -113,16 +112,26 @@ def write_registry(registry: Registry) -> bytes:
     return (json.dumps(document, indent=2) + "\n").encode()
 
 
+def read_statements(table: Fields) -> list[KeyStatement]:
+    rows = table.children("keys")
+    return [KeyStatement(row.required("text", str), row.strings("signatures")) for row in rows]
+
+
+def read_revocations(table: Fields) -> list[Revocation]:
+    return [_revocation(row) for row in table.children("revocations")]
+
+
 def _release(row: Fields) -> Release:
     release = Release(
-        version=row.matching("version", *_VERSION),
+        version=row.matching("version", *VERSION_SHAPE),
         description=row.required("description", str),
-        digest=row.matching("digest", *_DIGEST),
-        signer=row.matching("signer", *_FINGERPRINT),
+        digest=row.matching("digest", *DIGEST_SHAPE),
+        signer=row.matching("signer", *FINGERPRINT_SHAPE),
         serial=_count(row, "serial"),
-        publisher=_if_present(row, "publisher", _FINGERPRINT),
+        publisher=_if_present(row, "publisher", FINGERPRINT_SHAPE),
         archive=_archive(row.child("archive")) if "archive" in row.table else None,
-        signature=_if_present(row, "signature", (r"[ -~\n]+", "an SSH signature")),
+        signature=_if_present(row, "signature", _SIGNATURE),
+        voucher=_if_present(row, "voucher", _SIGNATURE),
     )
     if (release.archive is None) == (release.signature is None):
         raise row.fault("needs either 'archive' or 'signature'")
@@ -140,14 +149,14 @@ def _archive(table: Fields) -> Archive:
         check_name(path)
     except UnsafeName as error:
         raise table.fault(f"{path!r} is not a plain path inside the index") from error
-    return Archive(path, table.matching("digest", *_DIGEST), _count(table, "size"))
+    return Archive(path, table.matching("digest", *DIGEST_SHAPE), _count(table, "size"))
 
 
 def _revocation(row: Fields) -> Revocation:
     return Revocation(
-        row.matching("pack", *_NAME),
-        row.matching("version", *_VERSION),
-        row.matching("digest", *_DIGEST),
+        row.matching("pack", *NAME_SHAPE),
+        row.matching("version", *VERSION_SHAPE),
+        row.matching("digest", *DIGEST_SHAPE),
         row.required("reason", str),
     )
 
