@@ -18,6 +18,12 @@ COMMANDS = (
     "trust",
     "claude",
     "shell-init",
+    "new",
+    "test",
+    "keygen",
+    "build",
+    "publish",
+    "index",
 )
 INTERRUPTED = 130
 

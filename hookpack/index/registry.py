@@ -63,6 +63,7 @@ class Registry(NamedTuple):
     revocations: list[Revocation]
     # Rows as parsed. `releases` checks them, so a command pays only for the packs it names.
     packs: dict[str, Any]
+    valid_days: int | None = None  # how far each write moves the expiry
 
     def releases(self, pack: str) -> dict[str, Release]:
         """Map each version of `pack` to its row, in order of publication."""
@@ -98,6 +99,7 @@ def parse_registry(data: bytes, where: str = REGISTRY_FILE) -> Registry:
         keys=read_statements(top),
         revocations=read_revocations(top),
         packs=top.required("packs", dict),
+        valid_days=top.optional("valid_days", int),
     )
 
 
@@ -109,6 +111,8 @@ def write_registry(registry: Registry) -> bytes:
         "revocations": [revocation._asdict() for revocation in registry.revocations],
         "packs": dict(sorted(registry.packs.items())),
     }
+    if registry.valid_days is None:
+        del document["valid_days"]
     return (json.dumps(document, indent=2) + "\n").encode()
 
 

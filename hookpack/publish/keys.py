@@ -22,7 +22,7 @@ KEY_VARIABLE = "HOOKPACK_SIGNING_KEY"
 _MAX_KEY_BYTES = 64 * 2**10
 _ARMOR = b"-----%s OPENSSH PRIVATE KEY-----"
 _PRIVATE = re.compile(_ARMOR % b"BEGIN" + rb"([\sA-Za-z0-9+/=]*)" + _ARMOR % b"END")
-_PUBLIC = re.compile(KEY_TYPE + rb"\s+([A-Za-z0-9+/]{68})")
+PUBLIC_LINE = re.compile(KEY_TYPE + rb"\s+([A-Za-z0-9+/]{68})")
 _UNENCRYPTED = b"openssh-key-v1\0" + join_strings(b"none")
 _BLOB_BYTES = 51
 
@@ -60,7 +60,7 @@ def load_signer(file: str | None) -> Signer:
                 key = serialization.load_ssh_private_key(text, password=None)
                 assert isinstance(key, Ed25519PrivateKey)
                 return signer_of(key)
-        elif line := _PUBLIC.search(text):
+        elif line := PUBLIC_LINE.search(text):
             public = parse_key_blob(b64decode(line[1]))
         else:
             raise ValueError("no key")
