@@ -4,7 +4,7 @@ Nothing here writes, so a destination can run an edit again after losing a race.
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
@@ -147,7 +147,12 @@ def change_key(read: Read, action: str, key: str, root: Signer, reason: str = ""
         keys.check_usable(key, "Cannot add")
     elif key not in keys.named and not claims_by(registry, key, registry.serial):
         raise UnknownKey(f"{key} is no key of this index, and has signed nothing in it.")
-    if key in {"add": keys.named, "retire": keys.retired, "revoke": keys.revoked}[action]:
+    done: dict[str, Container[str]] = {
+        "add": keys.named,
+        "retire": keys.retired,
+        "revoke": keys.revoked,
+    }
+    if key in done[action]:
         return Update(registry, {})
     if action == "retire":
         retirement = _retirement(registry, key)
