@@ -7,6 +7,7 @@ import click
 from hookpack.audit.scan import audit_bundle
 from hookpack.bundle.archive import read_zip
 from hookpack.bundle.bundle import Bundle, open_bundle
+from hookpack.bundle.errors import BundleError
 from hookpack.bundle.limits import MAX_ARCHIVE_BYTES
 from hookpack.cli import output
 from hookpack.cli.consent import accept_option
@@ -19,7 +20,6 @@ from hookpack.publish.destination import open_destination
 from hookpack.publish.hook_checks import entry_faults
 from hookpack.publish.index_errors import UnacceptedFindings
 from hookpack.publish.keys import Signer, load_signer
-from hookpack.runtime.files import read_start
 
 
 @click.command("publish")
@@ -57,7 +57,11 @@ def command(source: Path, location: str, key_file: str | None, accepted: tuple[s
 def _bundle(source: Path, signer: Signer) -> Bundle:
     if source.is_dir():
         return build_bundle(source, signer)
-    bundle = open_bundle(read_zip(read_start(str(source), MAX_ARCHIVE_BYTES + 1)))
+    try:
+        with source.open("rb") as file:
+            bundle = open_bundle(read_zip(file.read(MAX_ARCHIVE_BYTES + 1)))
+    except BundleError as error:
+        raise type(error)(f"{source}: {error}") from error
     check_installable(bundle.metadata)
     return bundle
 

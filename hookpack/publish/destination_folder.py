@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
-from hookpack.index.registry import MAX_REGISTRY_BYTES
+from hookpack.bundle.limits import MAX_ARCHIVE_BYTES
 from hookpack.index.transport import FolderTransport
 from hookpack.publish.index_edits import Read, Update
 from hookpack.publish.index_errors import CannotWriteIndex
@@ -20,7 +20,7 @@ class FolderDestination:
         self.shown = str(folder)
 
     def read(self, name: str) -> bytes | None:
-        return FolderTransport(self.shown).read(name, MAX_REGISTRY_BYTES)
+        return FolderTransport(self.shown).read(name, MAX_ARCHIVE_BYTES)
 
     def apply(self, edit: Callable[[Read], Update]) -> Update:
         lock = self.folder / LOCK_FILE

@@ -93,16 +93,19 @@ def publish(read: Read, bundle: Bundle, signer: Signer) -> Update:
     index.keys.check_not_revoked(bundle.signer, f"{name} {version} is signed by")
     if refusal := index.pin.withdrawal(name, version, bundle.digest):
         raise type(refusal)(f"{refusal}\nRaise the version, and publish that.")
+    data = write_zip(bundle.files)
     if listed := _listed(registry, name, version):
         if listed.digest != bundle.digest:
             raise VersionExists(
                 f"{name} {listed.version} is already published with other contents, and a "
                 "published version never changes. Raise the version in plugin.json."
             )
-        index.release(name, listed.version)
+        archive = index.release(name, listed.version).archive
+        if archive and archive.digest == digest_of(data) and read(archive.path) != data:
+            return Update(registry, {archive.path: data}, f"Restore {name} {version}")
         return Update(registry, {})
     index.keys.check_usable(bundle.signer, f"{name} {version} is signed by")
-    data, path = write_zip(bundle.files), f"packs/{name}/{name}-{version}.zip"
+    path = f"packs/{name}/{name}-{version}.zip"
     check_name(path)
     claim = claim_of(name, version, bundle.digest, bundle.signer)
     release = Release(
@@ -121,6 +124,7 @@ def publish(read: Read, bundle: Bundle, signer: Signer) -> Update:
 
 def revoke(read: Read, pack: str, version: str, reason: str, signer: Signer) -> Update:
     registry = _open_as(read, signer).registry
+    pack = pack.removeprefix(f"{registry.name}/")
     listed = _listed(registry, pack, version)
     if listed is None:
         known = ", ".join(list(registry.releases(pack))[-10:]) or "none"

@@ -39,6 +39,13 @@ def test_a_published_version_never_changes(index, version):
         index.edit(index_edits.publish, small_bundle(index.root, version, command=":"), index.root)
 
 
+def test_recovery_from_a_lost_zip(index):
+    before = dict(index.files)
+    del index.files["packs/rules/rules-1.0.0.zip"]
+    index.publish()
+    assert index.files == before
+
+
 def test_a_revoked_version_cannot_be_published_again(index):
     index.edit(index_edits.revoke, "rules", "1.0.0", "bad", index.root)
     assert not index.edit(index_edits.revoke, "rules", "1.0.0", "again", index.root).files
