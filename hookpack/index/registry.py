@@ -39,6 +39,7 @@ class Release(NamedTuple):
     archive: Archive | None = None
     signature: str | None = None
     voucher: str | None = None  # the publisher's signature over pack, version, digest and signer
+    keywords: list[str] | None = None
 
 
 class KeyStatement(NamedTuple):
@@ -136,6 +137,7 @@ def _release(row: Fields) -> Release:
         archive=_archive(row.child("archive")) if "archive" in row.table else None,
         signature=_if_present(row, "signature", _SIGNATURE),
         voucher=_if_present(row, "voucher", _SIGNATURE),
+        keywords=row.strings("keywords") or None,
     )
     if (release.archive is None) == (release.signature is None):
         raise row.fault("needs either 'archive' or 'signature'")

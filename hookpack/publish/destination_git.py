@@ -6,11 +6,11 @@ Nothing is checked out, so no filter or line-ending setting can touch the signed
 import random
 import re
 import time
-from base64 import b64encode
 from collections.abc import Callable
 from pathlib import Path
 
 from hookpack.index.transport import Location, deadline, too_slow
+from hookpack.index.transport_credentials import authorization
 from hookpack.index.transport_git import git_environment
 from hookpack.publish.index_edits import Read, Update
 from hookpack.publish.index_errors import CannotWriteIndex
@@ -27,8 +27,7 @@ class GitDestination:
         self.shown = location.text
         self.address = location.address
         self.scratch = scratch
-        login = location.login and f"Basic {b64encode(location.login.encode()).decode()}"
-        self.env = git_environment(location, login or None)
+        self.env = git_environment(location, authorization(location, None, False))
         # Without old bundles where the server allows, so that the cost does not grow with them.
         options = ("--bare", "--template=", "--no-local", "--no-tags", "--origin=origin")
         self._git(

@@ -117,6 +117,7 @@ def publish(read: Read, bundle: Bundle, signer: Signer) -> Update:
         publisher=signer.fingerprint,
         archive=Archive(path, digest_of(data), len(data)),
         voucher=signer.sign(voucher_text(index.keys, claim), VOUCHER_NAMESPACE).decode(),
+        keywords=list(bundle.metadata.keywords) or None,
     )
     registry = registry.with_releases(name, [*registry.releases(name).values(), release])
     return _signed(registry, signer, f"Publish {name} {version}", {path: data})

@@ -4,6 +4,7 @@ import re
 import pytest
 
 from hookpack.bundle.archive import write_zip
+from hookpack.bundle.bundle import seal_bundle
 from hookpack.index.registry import parse_registry
 from hookpack.publish.keys import generate_key
 from tests.support.memory_index import new_signer, small_bundle
@@ -37,6 +38,13 @@ def test_a_zip_keeps_its_authors_signature(box, root):
     assert (row.signer, row.publisher) == (author.fingerprint, root.fingerprint)
     kept = (box.project / "index" / row.archive.path).read_bytes()
     assert kept == (box.project / "pack.zip").read_bytes()
+
+
+def test_keywords_are_listed_for_search(box, root):
+    files = {**small_bundle(new_signer()).files, "pack.toml": b'format = 1\nkeywords = ["lint"]'}
+    del files["SHA256SUMS"], files["SHA256SUMS.sig"]
+    publish(box, seal_bundle(files, new_signer().sign))
+    assert registry(box).releases("rules")["1.0.0"].keywords == ["lint"]
 
 
 def test_publishing_audits_first(box, root):
