@@ -41,7 +41,7 @@ def assemble(source_dir: Path, version: str | None = None) -> dict[str, bytes]:
 
     A plugin that does not use the launcher keeps every byte of the files that it ships.
     """
-    files = read_folder(source_dir, _is_left_out)
+    files = read_folder(source_dir, _is_left_out, inner_links=True)
     if PLUGIN_FILE not in files and HOOKS_FILE in files:
         # The client needs no plugin.json, but a bundle's name must be under its signature.
         name = "-".join(re.findall("[a-z0-9]+", source_dir.resolve().name.lower()))

@@ -24,18 +24,38 @@ def file_mode(data: bytes) -> int:
     return 0o755 if data.startswith(_EXECUTABLE_STARTS) else 0o644
 
 
-def read_folder(path: Path, leave_out: Callable[[str], bool] | None = None) -> dict[str, bytes]:
-    """Read every file below `path`, but for bytecode and the relative paths to `leave_out`."""
+def read_folder(
+    path: Path, leave_out: Callable[[str], bool] | None = None, *, inner_links: bool = False
+) -> dict[str, bytes]:
+    """Read every file below `path`, but for bytecode and the relative paths to `leave_out`.
+
+    With `inner_links`, a link to another of these files counts as a copy of it.
+    """
+    links: dict[str, str] = {}
     files: dict[str, bytes] = {}
     total = 0
     try:
         for name, entry in _walk(os.fspath(path), "", leave_out):
+            if not entry.is_file(follow_symlinks=False):
+                if not (inner_links and entry.is_symlink()):
+                    raise NotRegularFile(
+                        f"{name} is a link or special file; a pack holds plain files"
+                    )
+                target = os.path.relpath(os.path.realpath(entry), os.path.realpath(path))
+                links[name] = target.replace(os.sep, "/")
+                continue
             total += entry.stat().st_size
             check_totals(len(files) + 1, total)
             with open(entry, "rb") as file:
                 files[name] = file.read()
     except OSError as error:
         raise Unreadable(f"cannot read {error.filename or path}: {error.strerror}") from error
+    for name, target in links.items():
+        if target not in files:
+            raise NotRegularFile(f"{name} is a link to no file of the pack; replace it with a copy")
+        files[name] = files[target]
+        total += len(files[name])
+        check_totals(len(files), total)
     return dict(sorted(files.items()))
 
 
@@ -73,7 +93,5 @@ def _walk(
             check_name(name)
             if is_folder:
                 yield from _walk(entry.path, name + "/", leave_out)
-            elif entry.is_file(follow_symlinks=False):
-                yield name, entry
             else:
-                raise NotRegularFile(f"{name} is a link or special file; a pack holds plain files")
+                yield name, entry

@@ -7,7 +7,9 @@ import sys
 # Each is `command` in the module of that name, imported only when it is used.
 COMMANDS = (
     "install",
+    "upgrade",
     "uninstall",
+    "search",
     "list",
     "show",
     "config",

@@ -19,8 +19,20 @@ def entry_faults(metadata: Metadata) -> list[tuple[str, HookFault]]:
         if handler.get("command") == LAUNCHER_COMMAND:
             handler = {key: value for key, value in handler.items() if key != "command"}
         faults = hook_faults(entry._replace(handler=handler), None, plugin=True)
-        found += [(entry.event, fault) for fault in faults]
+        found += [(entry.event, _weighed(fault, handler.get("timeout", 0))) for fault in faults]
     return list(dict.fromkeys(found))
+
+
+def _weighed(fault: HookFault, timeout: float) -> HookFault:
+    """Only what keeps an installed hook from working is certain."""
+    tolerable = (
+        fault.rule == "unpinned-runner"
+        # The installer quotes these.
+        or (fault.rule == "unquoted-variable" and "CLAUDE_PLUGIN_" in fault.problem)
+        # Milliseconds come in round numbers; a long job may really need hours.
+        or (fault.rule == "timeout-in-milliseconds" and timeout % 500 != 0)
+    )
+    return fault._replace(certain=False) if tolerable else fault
 
 
 def script_faults(files: Mapping[str, bytes], metadata: Metadata) -> list[str]:

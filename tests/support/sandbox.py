@@ -6,10 +6,10 @@ import subprocess
 import sys
 from pathlib import Path
 
+from hookpack.publish.replay_payloads import recorded_payload
 from tests.support.client import run_session
 from tests.support.environment import ROOT, clean_environment, hook_python
 from tests.support.handlers import Outcome, matching_handlers, run_handler
-from tests.support.recorded import recorded_payload
 from tests.support.terminal import run_in_terminal
 
 # -P: the project's own files must not shadow the tree under test.
