@@ -41,9 +41,10 @@ def command(target: str | None, fail_on: str, style: str, fingerprints: tuple[st
       hookpack audit team-1.0.0.zip --fail-on medium
       hookpack audit --format sarif > hookpack.sarif
     """
+    of_packs: dict[str, Audit] = {}
 
     def audit_in(folder: Path) -> int:
-        audit = _audit(folder, target, fingerprints)
+        audit = _audit(folder, target, fingerprints, of_packs)
         failing = LEVELS[LEVELS.index(fail_on) :]
         failed = any(finding.level in failing for finding in audit.findings)
         if style == "sarif":
@@ -65,14 +66,22 @@ def command(target: str | None, fail_on: str, style: str, fingerprints: tuple[st
     return in_each_project(audit_in, style) if named_directories() else audit_in(Path.cwd())
 
 
-def _audit(folder: Path, target: str | None, fingerprints: tuple[str, ...]) -> Audit:
+def _audit(
+    folder: Path, target: str | None, fingerprints: tuple[str, ...], of_packs: dict[str, Audit]
+) -> Audit:
     path = folder / (target or "")
     if target is None or path.is_dir():
         return audit_folder(path, fingerprints)
+    from hookpack.cli.progress import open_catalog
     from hookpack.install.resolve import is_file_request, resolve
 
     if is_file_request(target):
-        return audit_bundle(resolve([str(path)])[0].bundle)
+        return audit_bundle(resolve(open_catalog(), [str(path)])[0].bundle)
     if path.exists() or os.path.isabs(target) or target.startswith("."):
         raise HookpackError(f"{target} is not a folder. Name a folder, a .zip file or a pack.")
-    return audit_bundle(resolve([target])[0].bundle)
+    from hookpack.project.signers import is_builtin
+
+    if target not in of_packs:
+        bundle = resolve(open_catalog(), [target])[0].bundle
+        of_packs[target] = audit_bundle(bundle, verified=is_builtin(bundle))
+    return of_packs[target]

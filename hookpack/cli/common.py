@@ -54,12 +54,12 @@ def in_each_project(action: Callable[[Path], int], style: str = "text") -> int:
     """Run the action in every project, whatever happens in the others. Returns the exit status."""
     directories = named_directories()
     if len(directories) < 2:
-        return action(_existing(directories[0] if directories else _implied_project()))
+        return action(existing_folder(directories[0] if directories else _implied_project()))
     failed = []
     for directory in directories:
         output.line(f"== {directory}", color="bold", err=style != "text")
         try:
-            status = action(_existing(directory))
+            status = action(existing_folder(directory))
         except (HookpackError, OSError) as error:
             output.failure(error)
             status = 1
@@ -75,7 +75,7 @@ def in_each_folder(action: Callable[[Path], int], *, quiet: bool = False) -> int
     directories = named_directories()
     if directories and not quiet:
         return in_each_project(action)
-    return max(action(_existing(each)) for each in directories or [_current_folder()])
+    return max(action(existing_folder(each)) for each in directories or [_current_folder()])
 
 
 def _current_folder() -> Path:
@@ -96,7 +96,7 @@ def _implied_project() -> Path:
     return project
 
 
-def _existing(directory: Path) -> Path:
+def existing_folder(directory: Path) -> Path:
     if not os.path.isdir(directory):
         raise HookpackError(f"{directory} is not a folder.")
     return directory.resolve()

@@ -1,6 +1,7 @@
 """What the install and trust prompts share: high findings, diffs, and word of lapsed trust."""
 
 from collections.abc import Collection
+from typing import TYPE_CHECKING, NamedTuple
 
 import click
 
@@ -8,6 +9,16 @@ from hookpack.audit.trust_records import has_record
 from hookpack.cli import output
 from hookpack.errors import HookpackError
 from hookpack.project.scopes import Scope
+
+if TYPE_CHECKING:
+    from hookpack.install.candidate import Candidate
+
+
+class Consent(NamedTuple):
+    dry_run: bool
+    yes: bool
+    fingerprints: tuple[str, ...]
+    accepted: tuple[str, ...]
 
 
 def _known_rules(_context: object, _option: object, names: tuple[str, ...]) -> tuple[str, ...]:
@@ -43,6 +54,39 @@ def with_findings(question: str, rules: Collection[str]) -> str:
     return f"{question}{despite}?"
 
 
+def confirm(question: str, high: Collection[str], consent: Consent) -> bool:
+    """Raise unless the user agrees. Returns whether they were asked. No change, no question."""
+    if consent.yes or not output.can_ask():
+        refuse_unaccepted(high)
+    if consent.yes or not (question or high):
+        return False
+    if not output.can_ask():
+        raise HookpackError(
+            "Nothing was changed: there is no terminal to ask on. To agree to the above, "
+            "run it again with `--yes`."
+        )
+    if not output.ask(with_findings(question or "Keep it", high)):
+        raise HookpackError("Declined. Nothing was changed.")
+    return True
+
+
+def confirm_signer(candidate: "Candidate", consent: Consent) -> None:
+    from hookpack.project.signers import is_trusted
+
+    name, bundle = candidate.name, candidate.bundle
+    if is_trusted(bundle, consent.fingerprints, candidate.receipt):
+        return
+    if consent.yes or consent.fingerprints or not output.can_ask():
+        raise HookpackError(
+            f"{name} is signed by an unknown key, {bundle.signer}. Nothing was changed. "
+            "If its author confirms that fingerprint, pass it as `--fingerprint`."
+        )
+    output.say(f"{name} is signed by a key that you have not trusted for it. Ask its author:")
+    output.line(f"  {bundle.signer}")
+    if not output.ask("Is that the author's key?"):
+        raise HookpackError("The key was not accepted. Nothing was changed.")
+
+
 def show_changed_lines(before: list[str], after: list[str]) -> None:
     import difflib
 
@@ -53,10 +97,10 @@ def show_changed_lines(before: list[str], after: list[str]) -> None:
             output.code(row[1:], lead=row[0], color={"+": "green", "-": "red"}.get(row[0]))
 
 
-def mention_trust(scope: Scope) -> None:
+def mention_trust(scope: Scope, folder: str = "This folder") -> None:
     """After a change to an install: say so if the folder's record does not cover it."""
     if scope.kind.in_project and has_record(scope.project):
         from hookpack.audit.trust import standing_of
 
         if not standing_of(scope.project).may_start:
-            output.note("This folder has changes that you have not reviewed. Run `hookpack trust`.")
+            output.note(f"{folder} has changes that you have not reviewed. Run `hookpack trust`.")

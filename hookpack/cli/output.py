@@ -5,6 +5,7 @@ import os
 import re
 import sys
 import textwrap
+from collections.abc import Iterable
 from typing import Any
 
 import click
@@ -48,6 +49,15 @@ def code(text: str, *, lead: str = "", color: str | None = None) -> None:
         _emit((lead + text[start : start + room]).rstrip(), color, err=False)
 
 
+def paragraphs(blocks: Iterable[str]) -> None:
+    """Prose is wrapped; an indented line is there to be copied, so it stays whole."""
+    for text in (row for block in blocks for row in block.split("\n")):
+        if text.startswith(" "):
+            line(text)
+        else:
+            say(text)
+
+
 def field(label: str, *values: str) -> None:
     for position, value in enumerate(values):
         say(value, lead=f"  {'' if position else label:<9} ")
@@ -61,10 +71,10 @@ def note(text: str) -> None:
     _diagnose("note: ", text, None)
 
 
-def failure(error: Exception | str) -> None:
+def failure(error: Exception | str, about: str = "") -> None:
     if isinstance(error, OSError) and error.filename:
         error = f"{error.filename}: {error.strerror}."
-    _diagnose("error: ", str(error), "red")
+    _diagnose("error: ", f"{about}{error}", "red")
 
 
 def as_json(value: Any) -> str:

@@ -3,8 +3,9 @@
 from typing import TYPE_CHECKING, Any
 
 from hookpack.bundle.bundle import Bundle
-from hookpack.bundle.metadata import CAPABILITIES, LAUNCHER_COMMAND, Metadata
+from hookpack.bundle.metadata import CAPABILITIES, LAUNCHER_COMMAND, Metadata, read_metadata
 from hookpack.cli import output
+from hookpack.cli.changes import show_code_changes, text_lines
 from hookpack.cli.consent import show_changed_lines
 from hookpack.install.plan import PackPlan, Plan
 from hookpack.install.writes import Write
@@ -14,6 +15,8 @@ from hookpack.settings.entries import Entry
 
 if TYPE_CHECKING:
     from hookpack.audit.model import Finding
+
+_audited: "dict[str, list[Finding]]" = {}  # By digest: a rollout may show one pack many times.
 
 # Parts of a plugin that only the client's own plugin loader can use.
 _NOT_CARRIED = {
@@ -26,12 +29,16 @@ _NOT_CARRIED = {
 }
 
 
-def show_bundle(bundle: Bundle, fingerprints: tuple[str, ...] = ()) -> None:
+def show_bundle(
+    bundle: Bundle, fingerprints: tuple[str, ...] = (), receipt: dict[str, Any] | None = None
+) -> None:
     metadata = bundle.metadata
     if metadata.description:
         output.say(metadata.description, lead="  ")
     if is_builtin(bundle):
         standing = "built in"
+    elif receipt and is_trusted(bundle, fingerprints, receipt):
+        standing = f"vouched for by the index {receipt.get('index')}"
     else:
         standing = "trusted by you" if is_trusted(bundle, fingerprints) else "UNKNOWN KEY"
     output.field("Signer", f"{bundle.signer} ({standing})")
@@ -47,15 +54,19 @@ def show_bundle(bundle: Bundle, fingerprints: tuple[str, ...] = ()) -> None:
         output.field("Left out", f"its {', '.join(parts)}: hookpack installs hooks only")
 
 
-def show_plan(plan: Plan, fingerprints: tuple[str, ...]) -> "list[Finding]":
+def show_plan(
+    plan: Plan, fingerprints: tuple[str, ...], with_settings: bool = True
+) -> "list[Finding]":
     """Returns the findings that it has shown."""
     scope, values = plan.scope, plan.option_values()
     findings: list[Finding] = []
     for pack in plan.packs:
-        if pack.action == "keep" and is_trusted(pack.candidate.bundle, fingerprints):
+        if pack.action == "keep" and is_trusted(
+            pack.candidate.bundle, fingerprints, pack.locked.receipt
+        ):
             continue
         output.say(_heading(pack), color="bold")
-        show_bundle(pack.candidate.bundle, fingerprints)
+        show_bundle(pack.candidate.bundle, fingerprints, pack.locked.receipt)
         if pack.candidate.why:
             output.field("Why", pack.candidate.why)
         _show_options(pack.candidate.bundle.metadata, values)
@@ -65,10 +76,13 @@ def show_plan(plan: Plan, fingerprints: tuple[str, ...]) -> "list[Finding]":
             output.field("Files", f"{len(pack.candidate.bundle.files)} in {place}/")
         _show_reach(scope, pack.candidate.bundle.metadata)
         output.line()
+        if pack.action == "replace":
+            show_code_changes(pack.old_files or {}, pack.candidate.bundle.files)
         if not is_builtin(pack.candidate.bundle):
             findings += _show_audit(pack.candidate.bundle)
     show_diff(scope, plan.options)
-    show_diff(scope, plan.settings)
+    if with_settings:
+        show_diff(scope, plan.settings)
     if plan.support and plan.lock.before is not None:
         output.say(f"Restores {', '.join(scope.label(write.path) for write in plan.support)}.")
     return findings
@@ -78,7 +92,9 @@ def _show_audit(bundle: Bundle) -> "list[Finding]":
     from hookpack.audit.scan import audit_bundle
     from hookpack.cli.findings import show_findings
 
-    if findings := audit_bundle(bundle).findings:
+    if bundle.digest not in _audited:
+        _audited[bundle.digest] = audit_bundle(bundle).findings
+    if findings := _audited[bundle.digest]:
         show_findings(findings)
         output.line()
     return findings
@@ -98,12 +114,8 @@ def show_diff(scope: Scope, write: Write) -> None:
         return
     state = " (new)" if write.before is None else " (deleted)" if write.after is None else ""
     output.line(f"{scope.label(write.path)}{state}:", color="bold")
-    show_changed_lines(_lines(write.before), _lines(write.after))
+    show_changed_lines(text_lines(write.before), text_lines(write.after))
     output.line()
-
-
-def _lines(data: bytes | None) -> list[str]:
-    return [row.decode("utf-8-sig", "replace").expandtabs(4) for row in (data or b"").splitlines()]
 
 
 def _heading(pack: PackPlan) -> str:
@@ -133,6 +145,17 @@ def _show_options(metadata: Metadata, values: dict[str, Any]) -> None:
     output.field("Options", *rows)
 
 
+def _show_powers(old: Metadata, new: Metadata) -> None:
+    def powers(metadata: Metadata) -> list[str]:
+        return [
+            *(f"capability {name}: {CAPABILITIES[name]}" for name in metadata.capabilities),
+            *(f"hook {output.one_line(_describe(entry))}" for entry in metadata.entries),
+        ]
+
+    output.field("Gains", *(each for each in powers(new) if each not in powers(old)))
+    output.field("Drops", *(each for each in powers(old) if each not in powers(new)))
+
+
 def _show_changes(pack: PackPlan) -> None:
     if pack.previous is None:
         return
@@ -140,7 +163,11 @@ def _show_changes(pack: PackPlan) -> None:
         output.field("Damage", pack.damage)
     if pack.previous.signer != pack.locked.signer:
         output.field("Was", f"signed by another key, {pack.previous.signer}")
+    was, now = pack.previous.source, pack.locked.source
+    if any(was.get(key) != now.get(key) for key in ("name", "fingerprint")):
+        output.field("Was", f"from {'the index ' + was['name'] if 'name' in was else 'a file'}")
     if pack.old_files is not None:
+        _show_powers(read_metadata(pack.old_files), pack.candidate.bundle.metadata)
         old, new = pack.old_files, pack.candidate.bundle.files
         paths = sorted(path for path in old | new if not path.startswith("SHA256SUMS"))
         for label, found in (

@@ -5,10 +5,12 @@ from typing import Any
 
 import click
 
-from hookpack.bundle.bundle import Bundle
 from hookpack.cli import output
 from hookpack.cli.common import chosen_scopes, format_option, in_each_project, scope_option
+from hookpack.cli.progress import open_catalog
 from hookpack.cli.prompt import show_bundle
+from hookpack.install.candidate import Candidate
+from hookpack.install.catalog import Catalog
 from hookpack.install.resolve import resolve
 from hookpack.project.installed import find_installed
 from hookpack.project.options import effective_options, read_options
@@ -22,41 +24,43 @@ from hookpack.project.verification import DamagedCopy, installed_bundle
 @scope_option("Show the copy installed at this scope.")
 @format_option
 def command(request: str, scope_name: str | None, style: str) -> int:
-    """Describe an installed pack, a built-in one or a bundle's ZIP.
+    """Describe an installed pack, one that is built in or in an index, or a bundle's ZIP.
 
     \b
     Examples:
       hookpack show protect-files
       hookpack show team-1.0.0.zip --format json
     """
+    catalog = open_catalog()
 
     def show_in(project: Path) -> int:
-        bundle, scope = _find(chosen_scopes(project, scope_name), request)
-        values = effective_options(bundle.metadata, read_options(scope) if scope else {})
+        pack, scope = _find(catalog, chosen_scopes(project, scope_name), request)
+        values = effective_options(pack.bundle.metadata, read_options(scope) if scope else {})
         if style == "json":
-            output.report(_document(bundle, scope, values))
+            output.report(_document(pack, scope, values))
         else:
-            _show(bundle, scope, values)
+            _show(pack, scope, values)
         return 0
 
     return in_each_project(show_in, style)
 
 
-def _find(scopes: list[Scope], request: str) -> tuple[Bundle, Scope | None]:
+def _find(catalog: Catalog, scopes: list[Scope], request: str) -> tuple[Candidate, Scope | None]:
     found = find_installed(scopes, request)
     if found is None:
-        return resolve([request])[0].bundle, None
+        return resolve(catalog, [request])[0], None
     try:
-        return installed_bundle(*found), found.scope
+        bundle, locked = installed_bundle(*found), found.locked
+        return Candidate(request, bundle, locked.source, receipt=locked.receipt), found.scope
     except DamagedCopy as error:
         raise DamagedCopy(f"{error} Run `{found.scope.command('install')}` first.") from error
 
 
-def _show(bundle: Bundle, scope: Scope | None, values: dict[str, Any]) -> None:
-    metadata = bundle.metadata
+def _show(pack: Candidate, scope: Scope | None, values: dict[str, Any]) -> None:
+    bundle, metadata = pack.bundle, pack.bundle.metadata
     state = f"installed at {scope.name} scope" if scope else "not installed"
     output.say(f"{metadata.name} {metadata.version} ({state})", color="bold")
-    show_bundle(bundle)
+    show_bundle(bundle, receipt=pack.receipt)
     output.line(f"  Digest {bundle.digest}")
     if scope and "README.md" in bundle.files:
         output.field("Manual", scope.label(scope.folder / metadata.name / "README.md"))
@@ -74,8 +78,8 @@ def _show(bundle: Bundle, scope: Scope | None, values: dict[str, Any]) -> None:
         output.say(text, lead="      ")
 
 
-def _document(bundle: Bundle, scope: Scope | None, values: dict[str, Any]) -> dict[str, Any]:
-    metadata = bundle.metadata
+def _document(pack: Candidate, scope: Scope | None, values: dict[str, Any]) -> dict[str, Any]:
+    bundle, metadata = pack.bundle, pack.bundle.metadata
     return {
         "name": metadata.name,
         "version": metadata.version,
@@ -83,7 +87,8 @@ def _document(bundle: Bundle, scope: Scope | None, values: dict[str, Any]) -> di
         "scope": scope.name if scope else None,
         "digest": bundle.digest,
         "signer": bundle.signer,
-        "trusted": is_trusted(bundle),
+        "trusted": is_trusted(bundle, receipt=pack.receipt),
+        "index": pack.source.get("name"),
         "guard": metadata.guard,
         "capabilities": list(metadata.capabilities),
         "oldest_client": metadata.oldest_client,

@@ -29,17 +29,26 @@ def show_statuses(statuses: list[ScopeStatus]) -> None:
         for pack in status.packs:
             output.line(
                 f"{pack.name:<{name_width}}  {pack.locked.version:<{version_width}}  "
-                f"{status.scope.name:<7}  {'FAILED' if pack.problems else 'ok'}",
+                f"{status.scope.name:<7}  {_state(pack)}",
                 color="red" if pack.problems else None,
             )
             for problem in pack.problems:
-                output.say(problem.message, lead="  ")
+                if problem.kind == "revoked":  # Unbroken, as logs are searched for the reason.
+                    output.line(f"  {problem.message}")
+                else:
+                    output.say(problem.message, lead="  ")
         for problem in status.problems:
             output.say(problem.message, color="red")
         for warning in status.warnings:
             output.warn(warning)
     if not packs and all(status.ok for status in statuses):
         output.say("No packs are installed. `hookpack install` offers those that suit a project.")
+
+
+def _state(pack: PackStatus) -> str:
+    if any(problem.kind == "revoked" for problem in pack.problems):
+        return "REVOKED"
+    return "FAILED" if pack.problems else "ok"
 
 
 def _pack(status: ScopeStatus, pack: PackStatus) -> dict[str, Any]:

@@ -14,6 +14,7 @@ from hookpack.cli.common import (
     managed_option,
     scope_option,
 )
+from hookpack.cli.refresh import Refresher
 from hookpack.cli.status import show_statuses, status_document
 from hookpack.errors import HookpackError
 from hookpack.project.verification import check_scope
@@ -43,19 +44,21 @@ def _parse(_: click.Context, __: click.Parameter, texts: tuple[str, ...]) -> lis
     callback=_parse,
     help="Fail if this pack is missing, too old or switched off, and list what loosens it.",
 )
+@click.option("--refresh", is_flag=True, help="Fetch each index, and fail on a revoked pack.")
 @scope_option("Check this scope only.")
 @managed_option
 @format_option
 def command(
     fingerprints: tuple[str, ...],
     required: list["Requirement"],
+    refresh: bool,
     scope_name: str | None,
     managed: Path | None,
     style: str,
 ) -> int:
     """Check that files, signatures, lock and settings agree, and exit 1 if not.
 
-    It works offline and runs nothing of the project's.
+    It works offline, but for --refresh, and runs nothing of the project's.
 
     \b
     Examples:
@@ -63,10 +66,13 @@ def command(
       hookpack verify --require 'protect-files>=0.1' --require test-gate
       hookpack verify --fingerprint SHA256:... --format json
     """
+    refresher = Refresher(fingerprints, strict=True)
 
     def verify_in(project: Path) -> int:
         scopes = chosen_scopes(project, scope_name)
         statuses = [check_scope(scope, fingerprints) for scope in scopes]
+        if refresh:
+            refresher.refresh(statuses)
         verdicts = []
         if required:
             from hookpack.project.layers import read_layers

@@ -1,9 +1,11 @@
 """What each version-control system needs in order to hand a teammate the very same bytes."""
 
 import os
+import re
 from pathlib import Path
 from typing import NamedTuple
 
+from hookpack.runtime.files import read_start
 from hookpack.runtime.process import run
 from hookpack.runtime.text import printable
 
@@ -57,6 +59,26 @@ def for_git(layout: Layout) -> list[str]:
         "Add to the end of the project's .gitignore:",
         *(f"  {line}" for line in fix),
     ]
+
+
+def ignore_rules_in_play(layout: Layout) -> object:
+    """Equal for two projects of which git would say the same."""
+    if not (layout.project / ".git").is_dir():
+        return layout
+    paths = f"{layout.folder}/any_pack {layout.settings} any_file".encode()
+    rules = []
+    for name in (".gitignore", f"{layout.parent}/.gitignore", ".git/info/exclude", ".git/config"):
+        text = read_start(os.path.join(layout.project, name), 2**20).lower()
+        if name == ".git/config":
+            if b"excludesfile" in text or b"[include" in text:
+                return layout
+            continue
+        for number, rule in enumerate(text.removeprefix(b"\xef\xbb\xbf").splitlines()):
+            # A rule can match only if each of its literal parts is somewhere in the paths.
+            parts = re.split(rb"\[.*\]|[*?/!\\\s]", rule)
+            if all(part in paths for part in parts) and rule.strip():
+                rules.append((name, number, rule))
+    return (layout.folder, *rules)
 
 
 def _git_ignore_rules(project: Path, paths: list[str]) -> dict[str, str] | None:

@@ -5,9 +5,9 @@ from collections.abc import Collection
 
 from hookpack.bundle.bundle import Bundle
 from hookpack.install import folders
+from hookpack.install.candidate import Candidate
 from hookpack.install.keep_trust import keeping_trust
 from hookpack.install.plan import Plan, plan_install, plan_options
-from hookpack.install.resolve import Candidate
 from hookpack.install.writes import exclusively, perform, require_writable, resumable
 from hookpack.project.options import Assignment
 from hookpack.project.scopes import Scope

@@ -5,16 +5,18 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from hookpack.errors import HookpackError
+from hookpack.install.candidate import Candidate
 from hookpack.install.conflicts import refuse_second_creator
 from hookpack.install.housekeeping import support_files
-from hookpack.install.resolve import Candidate, refuse_newer
+from hookpack.install.resolve import refuse_newer
 from hookpack.install.writes import Write
 from hookpack.project.handlers import among, owner, settings_entries
 from hookpack.project.lock import BUILTIN_SOURCE, Lock, LockedPack, dump_lock, read_lock
-from hookpack.project.options import Assignment, edit_options, parse_options
+from hookpack.project.options import Assignment, edit_options, option_faults, parse_options
 from hookpack.project.scopes import Scope, all_scopes
+from hookpack.project.signers import is_trusted
 from hookpack.project.stored import read_stored
-from hookpack.project.verification import DamagedCopy, installed_bundle
+from hookpack.project.verification import DamagedCopy, installed_bundle, settings_cautions
 from hookpack.settings.document import parse_settings
 from hookpack.settings.edit import add_entries, remove_entries
 from hookpack.settings.entries import Entry, entries_of
@@ -66,6 +68,18 @@ class Plan(NamedTuple):
 
     def option_values(self) -> dict[str, Any]:
         return parse_options(self.options.after, self.scope.label(self.options.path))
+
+    def strangers(self) -> list[Candidate]:
+        """The candidates whose signer this user has not accepted before."""
+        candidates = (pack.candidate for pack in self.packs)
+        return [each for each in candidates if not is_trusted(each.bundle, receipt=each.receipt)]
+
+    def cautions(self) -> list[str]:
+        before, label = self.settings.before, self.scope.label(self.settings.path)
+        found = [] if before is None else settings_cautions(before, label)
+        for pack in self.packs:
+            found += option_faults(pack.candidate.bundle.metadata, self.option_values())
+        return found
 
 
 def plan_install(scope: Scope, candidates: list[Candidate], assignments: list[Assignment]) -> Plan:
@@ -162,12 +176,17 @@ def _plan_pack(scope: Scope, candidate: Candidate, lock: Lock, present: list[Ent
     name, bundle = candidate.name, candidate.bundle
     previous = lock.packs.get(name)
     old_files, damage = None, ""
-    request = candidate.request
+    request, source, receipt = candidate.request, candidate.source, candidate.receipt
     if previous:
         if candidate.source == BUILTIN_SOURCE:
             refuse_newer(name, previous)
         if previous.digest == bundle.digest and request == name:
             request = previous.request
+        if previous.is_indexed and previous.source["fingerprint"] == source.get("fingerprint"):
+            # Teammates reach one index by different URLs, and meet it before and after a rotation.
+            source = source | {key: url for key, url in previous.source.items() if key == "url"}
+            if previous.digest == bundle.digest and is_trusted(bundle, receipt=previous.receipt):
+                receipt = previous.receipt or receipt
         try:
             old_files = installed_bundle(scope, name, previous).files
         except DamagedCopy as error:
@@ -180,10 +199,11 @@ def _plan_pack(scope: Scope, candidate: Candidate, lock: Lock, present: list[Ent
         version=bundle.metadata.version,
         digest=bundle.digest,
         signer=bundle.signer,
-        source=candidate.source,
+        source=source,
         entries=entries,
         borrowed=borrowed,
         retired=[],
+        receipt=receipt,
     )
     stale = [e for e in owned_entries(name, previous, present) if not among(e, entries)]
     missing = not all(among(entry, present) for entry in entries)

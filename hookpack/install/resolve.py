@@ -1,41 +1,33 @@
 """From what the user asked for to verified bundles. Nothing here writes or runs anything."""
 
+import contextlib
 import glob
 import os
-import re
 from pathlib import Path
-from typing import NamedTuple
 
-from hookpack.bundle.bundle import Bundle, open_bundle
+from hookpack.bundle.bundle import open_bundle
 from hookpack.bundle.limits import MAX_ARCHIVE_BYTES
-from hookpack.bundle.metadata import NAME_PATTERN
 from hookpack.errors import HookpackError
-from hookpack.index.builtin import builtin_bundle, builtin_metadata, builtin_names
+from hookpack.index.builtin import builtin_metadata, builtin_names
+from hookpack.install.candidate import Candidate
+from hookpack.install.catalog import Catalog
+from hookpack.install.lookup import Request, from_builtin, look_up, no_such_pack, parse_request
 from hookpack.project.lock import BUILTIN_SOURCE, Lock, LockedPack
 from hookpack.project.scopes import Scope
-from hookpack.project.signers import is_builtin
+from hookpack.project.signers import is_builtin, is_trusted, withdrawal
 from hookpack.project.verification import DamagedCopy, from_newer_release, installed_bundle
 from hookpack.runtime.paths import VCS_MARKERS, ancestors, find_upward
 
 
-class Candidate(NamedTuple):
-    """A bundle whose files and signature agree. Its signer may still be unknown."""
-
-    request: str
-    bundle: Bundle
-    source: dict[str, str]
-    why: str = ""  # Why it is offered, when the user did not name it.
-
-    @property
-    def name(self) -> str:
-        return self.bundle.metadata.name
+class Downgrade(HookpackError):
+    """The best version on offer is older than the installed one, and nobody asked for that."""
 
 
-def resolve(requests: list[str]) -> list[Candidate]:
-    """A candidate for each `PACK[SPEC]` or ZIP."""
+def resolve(catalog: Catalog, requests: list[str], lock: Lock | None = None) -> list[Candidate]:
+    """A candidate for each `[INDEX/]PACK[SPEC]` or ZIP."""
     chosen: dict[str, Candidate] = {}
     for request in requests:
-        candidate = _from_zip(Path(request)) if is_file_request(request) else _from_index(request)
+        candidate = _resolved(catalog, request, lock.packs if lock else {})
         if chosen.setdefault(candidate.name, candidate).bundle.digest != candidate.bundle.digest:
             raise HookpackError(f"Two different bundles are named {candidate.name}. Choose one.")
     return list(chosen.values())
@@ -45,12 +37,15 @@ def is_file_request(request: str) -> bool:
     return request.lower().endswith(".zip")
 
 
-def restore(scope: Scope, lock: Lock) -> list[Candidate]:
+def restore(catalog: Catalog, scope: Scope, lock: Lock) -> list[Candidate]:
     """A candidate for each pack that the lock names: the installed copy, if that is sound."""
-    return [_restored(scope, name, locked) for name, locked in lock.packs.items()]
+    return [
+        (_from_its_index if locked.is_indexed else _restored)(catalog, scope, name, locked)
+        for name, locked in lock.packs.items()
+    ]
 
 
-def suggest(project: Path) -> list[Candidate]:
+def suggest(catalog: Catalog, project: Path) -> list[Candidate]:
     """The built-in packs that suit the project, judged by file names alone."""
     candidates = []
     for name in builtin_names():
@@ -58,7 +53,7 @@ def suggest(project: Path) -> list[Candidate]:
             found = _first_match(project, suit.any)
             if (found or not suit.any) and not _first_match(project, suit.none):
                 why = f"{suit.why.rstrip('.')} (found {found})" if found else suit.why
-                candidates.append(_from_index(name)._replace(why=why))
+                candidates.append(from_builtin(catalog, Request(None, name))._replace(why=why))
                 break
     return candidates
 
@@ -87,7 +82,43 @@ def _up_to_checkout(project: Path) -> list[Path]:
     return [Path(each) for each in ancestors(str(project), marker and os.path.dirname(marker))]
 
 
-def _restored(scope: Scope, name: str, locked: LockedPack) -> Candidate:
+def _resolved(catalog: Catalog, text: str, installed: dict[str, LockedPack]) -> Candidate:
+    if is_file_request(text):
+        return catalog.once(("zip", text), lambda: _from_zip(Path(text)))
+    request = parse_request(text)
+    if request is None:
+        raise no_such_pack(text)
+    locked = installed.get(request.name)
+    candidate = look_up(catalog, request, locked)
+    root = candidate.source.get("fingerprint")
+    if locked and root and root == locked.source.get("fingerprint") and not request.specifier:
+        from hookpack.index.versions import is_newer
+
+        if is_newer(locked.version, version := candidate.bundle.metadata.version):
+            raise Downgrade(
+                f"{request.name} {locked.version} is installed, and the best on offer is older. "
+                f"To downgrade, ask for '{request.name}=={version}'."
+            )
+    return candidate
+
+
+def _from_its_index(catalog: Catalog, scope: Scope, name: str, locked: LockedPack) -> Candidate:
+    if catalog.source_of(locked.source) is None and "url" not in locked.source:
+        # A fingerprint can vouch for a sound copy, though there is nowhere to fetch one from.
+        with contextlib.suppress(DamagedCopy):
+            bundle = installed_bundle(scope, name, locked)
+            if is_trusted(bundle, catalog.fingerprints, locked.receipt):
+                return Candidate(locked.request, bundle, locked.source, receipt=locked.receipt)
+    found = look_up(catalog, Request(None, name, f"=={locked.version}"), locked)
+    if (found.bundle.digest, found.bundle.signer) != (locked.digest, locked.signer):
+        raise HookpackError(
+            f"The lock's {name} {locked.version} is not the one that its index signed. Restore "
+            f"the lock from version control, or run `{scope.command(f'install {name}')}`."
+        )
+    return found._replace(request=locked.request)
+
+
+def _restored(catalog: Catalog, scope: Scope, name: str, locked: LockedPack) -> Candidate:
     refuse_newer(name, locked)
     ships_with_us = locked.source == BUILTIN_SOURCE and name in builtin_names()
     try:
@@ -99,9 +130,11 @@ def _restored(scope: Scope, name: str, locked: LockedPack) -> Candidate:
                 f"`{scope.command('install')}`, or restore the folder from version control."
             ) from error
     else:
+        if revoked := withdrawal(bundle, None):
+            raise revoked
         if not ships_with_us or is_builtin(bundle):
             return Candidate(locked.request, bundle, locked.source)
-    candidate = _from_index(name)
+    candidate = from_builtin(catalog, Request(None, name))
     if candidate.bundle.metadata.version == locked.version:
         return candidate._replace(request=locked.request)
     return candidate
@@ -115,41 +148,7 @@ def _from_zip(path: Path) -> Candidate:
             bundle = open_bundle(read_zip(file.read(MAX_ARCHIVE_BYTES + 1)))
     except HookpackError as error:
         raise HookpackError(f"{path}: {error}") from error
+    if revoked := withdrawal(bundle, None):
+        raise revoked
     # Only the file's name is recorded: the lock is shared, and holds no machine's paths.
     return Candidate(path.name, bundle, BUILTIN_SOURCE if is_builtin(bundle) else {})
-
-
-def _from_index(request: str) -> Candidate:
-    match = re.fullmatch(rf"({NAME_PATTERN})\s*([<>=!~].*)?", request)
-    if not match or match[1] not in builtin_names():
-        raise HookpackError(_no_such_pack(match[1] if match else request))
-    name, specifier = match.groups()
-    bundle = builtin_bundle(name)
-    if specifier and not _satisfies(bundle.metadata.version, specifier):
-        raise HookpackError(
-            f"No version of {name} matches {specifier}: "
-            f"this hookpack carries {bundle.metadata.version}."
-        )
-    return Candidate(request, bundle, BUILTIN_SOURCE)
-
-
-def _satisfies(version: str, specifier: str) -> bool:
-    from packaging.specifiers import InvalidSpecifier, SpecifierSet
-
-    try:
-        return SpecifierSet(specifier).contains(version, prereleases=True)
-    except InvalidSpecifier as error:
-        raise HookpackError(
-            f"{specifier!r} is not a version specifier, such as ==1.2.0 or >=1.2,<2."
-        ) from error
-
-
-def _no_such_pack(name: str) -> str:
-    from difflib import get_close_matches
-
-    if close := get_close_matches(name.lower(), builtin_names(), n=1):
-        return f"There is no pack named {name!r}. Did you mean {close[0]}?"
-    return (
-        f"There is no pack named {name!r}. Name a bundle's .zip file or a built-in pack: "
-        f"{', '.join(builtin_names())}."
-    )

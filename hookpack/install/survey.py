@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from hookpack.index.builtin import builtin_names, builtin_source
-from hookpack.install.resolve import Candidate
+from hookpack.install.candidate import Candidate
 from hookpack.project.lock import BUILTIN_SOURCE
 from hookpack.runtime.survey import Survey
 

@@ -30,6 +30,17 @@ class LockedPack(NamedTuple):
     entries: list[Entry]
     borrowed: list[Entry]  # Those entries that the user had already, which uninstall leaves.
     retired: list[Entry]  # An earlier version's entries, until they have left the settings.
+    receipt: dict[str, Any] | None = None  # Signed proof that the index vouched for it.
+
+    @property
+    def is_indexed(self) -> bool:
+        """Whether it came from a team's index."""
+        return "fingerprint" in self.source
+
+    @property
+    def keys(self) -> tuple[str, str]:
+        """Those that signed and published it."""
+        return self.signer, str((self.receipt or {}).get("publisher"))
 
 
 class Lock(NamedTuple):
@@ -92,15 +103,17 @@ def _field(table: object, key: str, kind: type[_T], default: _T | None = None) -
 def _pack(name: str, table: dict[str, Any]) -> LockedPack:
     if not re.fullmatch(NAME_PATTERN, name):
         raise ValueError(f"{name!r} is not a pack name")
+    source = _field(table, "index", dict, {})
     return LockedPack(
         request=_field(table, "request", str),
         version=_field(table, "version", str),
         digest=_field(table, "digest", str),
         signer=_field(table, "signer", str),
-        source=_field(table, "index", dict, {}),
+        source={key: _field(source, key, str) for key in source},
         entries=_entries(table, "entries"),
         borrowed=_entries(table, "borrowed"),
         retired=_entries(table, "retired"),
+        receipt=_field(table, "receipt", dict, {}) or None,
     )
 
 
@@ -125,6 +138,7 @@ def _pack_table(pack: LockedPack) -> dict[str, Any]:
         "entries": _rows(pack.entries),
         "borrowed": _rows(pack.borrowed),
         "retired": _rows(pack.retired),
+        "receipt": pack.receipt or {},
     }
     return {key: value for key, value in table.items() if value not in ([], {})}
 

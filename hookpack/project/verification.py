@@ -14,10 +14,12 @@ from hookpack.project.handlers import among, owner, settings_entries
 from hookpack.project.lock import BUILTIN_SOURCE, LockedPack, read_lock
 from hookpack.project.options import read_options, unknown_options, wrong_options
 from hookpack.project.scopes import Scope
-from hookpack.project.signers import is_trusted
+from hookpack.project.signers import how_to_add, is_trusted, withdrawal
 from hookpack.project.stored import read_stored
 from hookpack.settings.document import parse_settings, settings_warnings
 from hookpack.settings.entries import Entry, entries_of
+
+_opened: dict[str, Bundle] = {}  # By digest: many projects hold the same pack.
 
 
 class DamagedCopy(HookpackError):
@@ -25,7 +27,7 @@ class DamagedCopy(HookpackError):
 
 
 class Problem(NamedTuple):
-    kind: str  # files, signer, settings, lock or options
+    kind: str  # files, signer, revoked, index, settings, lock or options
     message: str
 
 
@@ -53,7 +55,10 @@ def installed_bundle(scope: Scope, name: str, locked: LockedPack) -> Bundle:
     if folder.is_symlink() or not folder.is_dir():
         raise DamagedCopy(f"{label} is {'not a folder' if os.path.lexists(folder) else 'missing'}.")
     try:
-        bundle = open_bundle(read_folder(folder))
+        files = read_folder(folder)
+        bundle = _opened.get(locked.digest)
+        if bundle is None or bundle.files != files:
+            bundle = _opened[locked.digest] = open_bundle(files)
     except (HookpackError, OSError) as error:
         raise DamagedCopy(f"{label}: {str(error).rstrip('.')}.") from error
     found = (bundle.metadata.name, bundle.metadata.version, bundle.digest, bundle.signer)
@@ -73,7 +78,9 @@ def trusted_bundle(scope: Scope, name: str, locked: LockedPack) -> Bundle:
         bundle = installed_bundle(scope, name, locked)
     except DamagedCopy as error:
         raise DamagedCopy(f"{error} {_repair(scope)}") from error
-    if not is_trusted(bundle):
+    if revoked := withdrawal(bundle, locked.receipt):
+        raise revoked
+    if not is_trusted(bundle, receipt=locked.receipt):
         raise HookpackError(_unknown_signer(scope, name, locked))
     return bundle
 
@@ -131,6 +138,11 @@ def check_scope(scope: Scope, fingerprints: Collection[str] = ()) -> ScopeStatus
     return status
 
 
+def revocation_problem(scope: Scope, revoked: HookpackError) -> Problem:
+    advice = f"Run `{scope.command('upgrade')}`, or uninstall it."
+    return Problem("revoked", f"{str(revoked).rstrip('.')}. {advice}")
+
+
 def traces(scope: Scope, present: list[Entry]) -> set[str]:
     """The packs that have a folder or an entry here, whatever the lock says."""
     folders = {manifest.parent.name for manifest in scope.folder.glob("*/SHA256SUMS")}
@@ -159,7 +171,9 @@ def _bundle_problems(
     scope: Scope, bundle: Bundle, locked: LockedPack, fingerprints: Collection[str]
 ) -> list[Problem]:
     problems = []
-    if not is_trusted(bundle, fingerprints):
+    if revoked := withdrawal(bundle, locked.receipt):
+        problems.append(revocation_problem(scope, revoked))
+    if not is_trusted(bundle, fingerprints, locked.receipt):
         problems.append(Problem("signer", _unknown_signer(scope, bundle.metadata.name, locked)))
     # The lock is not signed, so its entries count only if the signed hooks.json yields them.
     if settings_entries(bundle.metadata, scope) != locked.entries:
@@ -194,6 +208,11 @@ def _entry_problems(
 def _unknown_signer(scope: Scope, name: str, locked: LockedPack) -> str:
     if from_newer_release(locked):
         return f"{name} {locked.version} comes from a newer release: upgrade hookpack."
+    if locked.is_indexed:
+        return (
+            f"{how_to_add(name, locked.source)} If you have added it, the lock's receipt is not "
+            f"valid: run `{scope.command('install')}`."
+        )
     return (
         f"{name} is signed by an unknown key, {locked.signer}. If its author confirms that, "
         f"pass it as `--fingerprint`, or run `{scope.command('install')}` to accept it."

@@ -7,7 +7,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from hookpack.bundle.archive import write_zip
 from hookpack.bundle.bundle import sign_bundle
-from hookpack.install.resolve import Candidate
+from hookpack.install.candidate import Candidate
 
 SCRIPT = """#!/bin/sh
 printf '%s\\n' "$CLAUDE_PLUGIN_ROOT" "$CLAUDE_PLUGIN_DATA" "$@"

@@ -13,8 +13,9 @@ from hookpack.bundle.metadata import LAUNCHER_COMMAND, Metadata, read_metadata
 from hookpack.bundle.names import BYTECODE_FOLDER
 from hookpack.errors import HookpackError
 from hookpack.project.handlers import among, owner, settings_entries
+from hookpack.project.lock import read_lock
 from hookpack.project.scopes import Scope
-from hookpack.project.signers import is_trusted
+from hookpack.project.signers import is_builtin, is_trusted, withdrawal
 from hookpack.settings.entries import Entry, entries_of
 
 
@@ -34,7 +35,7 @@ def scan_packs(
             if scan.tree.relative(rel) != rel or not scan.tree.is_dir(rel):
                 raise HookpackError("its folder is missing or behind a link")
             files = read_folder(scope.folder / name)
-            bundle = _trusted(files, name, fingerprints)
+            bundle = _trusted(scope, files, name, fingerprints)
             entries = settings_entries(bundle.metadata, scope)
             if any(owner(entry) == name and not among(entry, entries) for entry in present):
                 here.report("unverified-pack", "an entry is not the one that the pack declares")
@@ -50,11 +51,17 @@ def scan_packs(
     return lambda entry: among(entry, vouched)
 
 
-def _trusted(files: dict[str, bytes], name: str, fingerprints: Collection[str]) -> Bundle:
+def _trusted(
+    scope: Scope, files: dict[str, bytes], name: str, fingerprints: Collection[str]
+) -> Bundle:
     bundle = open_bundle(files)
     if bundle.metadata.name != name:
         raise HookpackError(f"the folder holds {bundle.metadata.name}")
-    if not is_trusted(bundle, fingerprints):
+    lock = None if is_builtin(bundle) else read_lock(scope)
+    receipt = lock.packs[name].receipt if lock and name in lock.packs else None
+    if revoked := withdrawal(bundle, receipt):
+        raise revoked
+    if not is_trusted(bundle, fingerprints, receipt):
         raise HookpackError(f"signed by an unknown key, {bundle.signer}")
     return bundle
 

@@ -1,0 +1,154 @@
+"""One install or upgrade in many projects: one prompt, and a result for each."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from hookpack.cli import output
+from hookpack.cli.common import existing_folder
+from hookpack.cli.consent import Consent, confirm, confirm_signer, mention_trust
+from hookpack.cli.prompt import show_diff, show_plan
+from hookpack.errors import HookpackError
+from hookpack.install.advice import Adviser
+from hookpack.install.apply import apply_install
+from hookpack.install.plan import Plan
+from hookpack.install.writes import require_writable
+
+# Makes a project's plan, if it needs one, and adds to the notes that the user should read.
+Prepare = Callable[[Path, list[str]], Plan | None]
+
+_DONE = {"install": "installed", "replace": "installed", "repair": "repaired"}
+
+
+def roll_out(directories: tuple[Path, ...], prepare: Prepare, consent: Consent) -> int:
+    plans: dict[Path, Plan] = {}
+    notes: dict[Path, list[str]] = {directory: [] for directory in directories}
+    failures: dict[Path, Exception] = {}
+    for directory in notes:
+        try:
+            if plan := prepare(existing_folder(directory), notes[directory]):
+                require_writable(plan.writes)
+                plans[directory] = plan
+        except (HookpackError, OSError) as error:
+            failures[directory] = error
+
+    high = _show(plans, consent)
+    try:
+        if not consent.dry_run:
+            _agree(plans, consent, high)
+    except HookpackError:
+        for directory, failure in failures.items():
+            output.failure(failure, f"{directory}: ")
+        raise
+
+    done = plans if consent.dry_run else _apply_all(plans, failures)
+    for directory, lines in notes.items():
+        if directory in failures:
+            output.line(f"{directory}: FAILED", color="red")
+            output.failure(failures[directory], f"{directory}: ")
+        else:
+            result = [_result(done[directory], consent.dry_run)] if directory in done else []
+            output.line(f"{directory}: {' '.join(result + lines)}")
+    _advise(done)
+    if consent.dry_run:
+        output.say("Dry run: nothing was changed.")
+    if failures:
+        names = ", ".join(str(each) for each in notes if each in failures)
+        output.failure(f"{len(failures)} of {len(notes)} projects failed: {names}")
+    return int(bool(failures))
+
+
+def _apply_all(plans: dict[Path, Plan], failures: dict[Path, Exception]) -> dict[Path, Plan]:
+    done = {}
+    for directory, plan in plans.items():
+        try:
+            done[directory] = _apply(plan)
+        except (HookpackError, OSError) as error:
+            failures[directory] = error
+    return done
+
+
+def _advise(plans: dict[Path, Plan]) -> None:
+    adviser = Adviser()
+    groups: dict[tuple[str, ...], list[Path]] = {}
+    for directory, plan in plans.items():
+        if lines := (*plan.cautions(), *adviser.on(plan)):
+            groups.setdefault(lines, []).append(directory)
+    for lines, places in groups.items():
+        output.line()
+        output.say(f"In {', '.join(map(str, places))}:", color="bold")
+        output.paragraphs(lines)
+
+
+def _show(plans: dict[Path, Plan], consent: Consent) -> set[str]:
+    """Each distinct change is shown once. Returns the rules of the high findings."""
+    groups: dict[str, list[Path]] = {}
+    for directory, plan in plans.items():
+        if plan.changes or plan.strangers():
+            groups.setdefault(_likeness(plan), []).append(directory)
+    high: set[str] = set()
+    for places in groups.values():
+        output.say(f"In {_some(places)}:", color="bold")
+        plan = plans[places[0]]
+        findings = show_plan(plan, consent.fingerprints, with_settings=False)
+        high |= {each.rule for each in findings if each.level == "high"}
+        if len(places) > 1 and plan.settings.changes:
+            output.say(f"Each gets the same entries. In {places[0]}:")
+        show_diff(plan.scope, plan.settings)
+    return high - set(consent.accepted)
+
+
+def _likeness(plan: Plan) -> str:
+    values = plan.option_values()
+    return repr(
+        [
+            (
+                (pack.action, pack.damage, pack.stale, values.get(pack.candidate.name)),
+                [(p.digest, p.signer, p.source) for p in (pack.previous, pack.locked) if p],
+            )
+            for pack in plan.packs
+        ]
+    )
+
+
+def _agree(plans: dict[Path, Plan], consent: Consent, high: set[str]) -> None:
+    strangers = {
+        (each.name, each.bundle.signer): each
+        for plan in plans.values()
+        for each in plan.strangers()
+    }
+    for candidate in strangers.values():
+        confirm_signer(candidate, consent)
+    count = sum(plan.changes for plan in plans.values())
+    confirm(f"Make these changes in {count} of the projects" if count else "", high, consent)
+
+
+def _apply(plan: Plan) -> Plan:
+    new_signers = [each.bundle for each in plan.strangers() if not each.receipt]
+    if not (plan.changes or new_signers):
+        return plan
+    candidates = [pack.candidate for pack in plan.packs]
+    done = apply_install(plan.scope, candidates, plan.assignments, new_signers)
+    if done.changes:
+        mention_trust(done.scope, str(done.scope.project))
+    return done
+
+
+def _result(plan: Plan, dry_run: bool) -> str:
+    parts = []
+    for pack in plan.packs:
+        title = f"{pack.candidate.name} {pack.locked.version}"
+        was = (
+            f" (was {pack.previous.version})" if pack.previous and pack.action == "replace" else ""
+        )
+        if pack.action == "keep":
+            parts.append(f"{title} is already installed")
+        else:
+            parts.append(
+                f"{f'would {pack.action}' if dry_run else _DONE[pack.action]} {title}{was}"
+            )
+    return ", ".join(parts) + "."
+
+
+def _some(places: list[Path]) -> str:
+    more = f" and {len(places) - 10} more" if len(places) > 10 else ""
+    return ", ".join(map(str, places[:10])) + more

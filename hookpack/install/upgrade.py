@@ -1,0 +1,73 @@
+"""Choosing what an upgrade brings: the best that the recorded request allows, and never less."""
+
+from typing import NamedTuple
+
+from hookpack.errors import HookpackError
+from hookpack.index.errors import RevokedKey, RevokedVersion, UnknownVersion
+from hookpack.index.versions import best_version, is_newer
+from hookpack.install.candidate import Candidate
+from hookpack.install.catalog import Catalog
+from hookpack.install.lookup import Request, index_for, look_up, parse_request
+from hookpack.install.resolve import refuse_newer
+from hookpack.project.lock import BUILTIN_SOURCE, LockedPack
+from hookpack.project.scopes import Scope
+
+
+class Step(NamedTuple):
+    candidate: Candidate | None
+    note: str = ""
+    withdrawal: str = ""  # Why the installed version is revoked.
+
+
+def next_step(catalog: Catalog, scope: Scope, asked: Request, locked: LockedPack) -> Step:
+    name, title = asked.name, f"{asked.name} {locked.version}"
+    if not (locked.is_indexed or locked.source == BUILTIN_SOURCE):
+        install = scope.command("install ZIP")
+        return Step(None, f"{title} came from a file. For a newer one, run `{install}`.")
+    refuse_newer(name, locked)
+    recorded = parse_request(locked.request)
+    specifier = recorded.specifier if recorded and not locked.request.endswith(".zip") else ""
+    request = asked._replace(specifier=asked.specifier or specifier)
+    index = index_for(catalog, request, locked)
+    if (index.origin if index else {}).get("fingerprint") != locked.source.get("fingerprint"):
+        raise HookpackError(
+            f"{name} came from another index, {locked.source.get('name')}, and stays with it. "
+            f"To move it, run `{scope.command(f'install {asked.source}/{name}')}`."
+        )
+    revoked = index and index.verified.pin.withdrawal(
+        name, locked.version, locked.digest, locked.keys
+    )
+    try:
+        if index:
+            best = index.choose(name, request.specifier).version
+        else:
+            best = look_up(catalog, request, locked).bundle.metadata.version
+    except (RevokedVersion, RevokedKey, UnknownVersion):
+        if asked.specifier:
+            raise
+        best = locked.version
+    # Only a specifier on this command line that rules out the present version asks for less.
+    ruled_out = asked.specifier and not best_version([locked.version], asked.specifier)
+    if is_newer(best, locked.version) or ruled_out:
+        return Step(look_up(catalog, request, locked), withdrawal=str(revoked or ""))
+    newest = _newest(catalog, request, locked)
+    if newest and (revoked or is_newer(newest, locked.version)):
+        install = scope.command(
+            f"install '{name}{'>=' if is_newer(newest, best) else '=='}{newest}'"
+        )
+        held = f" by {request.recorded}" if is_newer(newest, locked.version) else ""
+        note = f"{title} is kept{held}. For {newest}, run `{install}`."
+    elif revoked:
+        note = f"No other version of {name} is left. Run `{scope.command(f'uninstall {name}')}`."
+    else:
+        note = f"{title} is up to date."
+    return Step(None, note, str(revoked or ""))
+
+
+def _newest(catalog: Catalog, request: Request, locked: LockedPack) -> str | None:
+    try:
+        if index := index_for(catalog, request, locked):
+            return index.choose(request.name).version
+        return catalog.builtin(request.name).metadata.version
+    except (RevokedVersion, RevokedKey, UnknownVersion):
+        return None
