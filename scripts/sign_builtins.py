@@ -17,8 +17,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from hookpack import __version__
 from hookpack.bundle.assemble import assemble
-from hookpack.bundle.bundle import sign_bundle
-from hookpack.bundle.keys import load_private_key
+from hookpack.bundle.bundle import seal_bundle
 from hookpack.bundle.manifest import SIGNATURE
 from hookpack.errors import HookpackError
 from hookpack.index.builtin import BUILTIN_INDEX, BUILTIN_ROOT, builtin_bundle, builtin_registry
@@ -29,6 +28,7 @@ from hookpack.index.registry import (
     empty_registry,
     write_registry,
 )
+from hookpack.publish.keys import Signer, load_signer, signer_of
 from hookpack.runtime.files import write_atomically
 
 PACKS = BUILTIN_ROOT / "packs"
@@ -48,8 +48,8 @@ def is_current(name: str, listed: Release) -> bool:
         return False
 
 
-def sign_pack(name: str, key: Ed25519PrivateKey, serial: int) -> Release:
-    bundle = sign_bundle(assemble(PACKS / name, __version__), key)
+def sign_pack(name: str, key: Signer, serial: int) -> Release:
+    bundle = seal_bundle(assemble(PACKS / name, __version__), key.sign)
     if bundle.metadata.name != name:
         raise HookpackError(f"plugin.json calls it {bundle.metadata.name}; use the folder's name")
     return Release(
@@ -62,7 +62,7 @@ def sign_pack(name: str, key: Ed25519PrivateKey, serial: int) -> Release:
     )
 
 
-def refresh(registry: Registry, key: Ed25519PrivateKey) -> tuple[Registry, list[str], bool]:
+def refresh(registry: Registry, key: Signer) -> tuple[Registry, list[str], bool]:
     """Return the registry as it should be, the packs that changed, and whether any was skipped."""
     sources = {path.name for path in PACKS.glob("[!._]*") if path.is_dir()}
     registry = registry._replace(serial=registry.serial + 1)
@@ -84,8 +84,8 @@ def refresh(registry: Registry, key: Ed25519PrivateKey) -> tuple[Registry, list[
     return registry, changed, skipped
 
 
-def run(key_file: Path | None, check: bool) -> int:
-    key = load_private_key(key_file) if key_file else Ed25519PrivateKey.generate()
+def run(key_file: str | None, check: bool) -> int:
+    key = load_signer(key_file) if key_file else signer_of(Ed25519PrivateKey.generate())
     before = builtin_registry() if REGISTRY.exists() else empty_registry(BUILTIN_INDEX)
     registry, changed, skipped = refresh(before, key)
     if changed:
@@ -104,9 +104,7 @@ def run(key_file: Path | None, check: bool) -> int:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "--key", type=Path, help="an OpenSSH Ed25519 private key (default: a throwaway key)"
-    )
+    parser.add_argument("--key", help="as for `hookpack build` (default: a throwaway key)")
     parser.add_argument("--check", action="store_true", help="write nothing; exit 1 if stale")
     arguments = parser.parse_args()
     try:

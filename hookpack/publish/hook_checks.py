@@ -30,7 +30,7 @@ def _weighed(fault: HookFault, timeout: float) -> HookFault:
         # The installer quotes these.
         or (fault.rule == "unquoted-variable" and "CLAUDE_PLUGIN_" in fault.problem)
         # Milliseconds come in round numbers; a long job may really need hours.
-        or (fault.rule == "timeout-in-milliseconds" and timeout % 500 != 0)
+        or (fault.rule == "timeout-in-milliseconds" and (timeout < 3000 or timeout % 500 != 0))
     )
     return fault._replace(certain=False) if tolerable else fault
 
