@@ -25,6 +25,7 @@ class Case:
     stdin: bytes = b""
     at_most: float | None = None  # The target, as a multiple of the baseline's time.
     adds_at_most_ms: int | None = None  # Or as time on top of the baseline's.
+    scale: float = 1  # For a command that does a sample of the work. Its label says so.
     # Both run outside the timing, every round. By default the right result is silence.
     prepare: Callable[[], object] = lambda: None
     worked: Callable[[str], bool] = lambda output: not output

@@ -26,7 +26,7 @@ def measure(cases: list[Case], rounds: int) -> list[Result]:
     order = random.Random(0)
     for _ in range(rounds):
         for result in order.sample(results, len(results)):
-            result.seconds.append(_run(result.case, result.case.argv))
+            result.seconds.append(result.case.scale * _run(result.case, result.case.argv))
     return results
 
 
