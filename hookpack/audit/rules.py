@@ -46,6 +46,10 @@ _SURFACE_RULES = {
         "medium",
         "A plugin's code comes from elsewhere, so it is not audited and can change unseen.",
     ),
+    "plugin-mod": (
+        "medium",
+        "A mod runs inside the client, where it can see and change prompts and tool calls.",
+    ),
     "imports-secret": ("high", "The file's contents are sent to the model with the instructions."),
     "imports-outside": ("medium", "A file from outside the project is sent to the model."),
     "model-hook": ("low", "A model acts on the project's text each time the event fires."),
@@ -55,7 +59,7 @@ _SURFACE_RULES = {
     ),
     "invalid-config": ("medium", "The client may ignore this now, and obey it after a small edit."),
     "duplicate-key": ("medium", "Only the last one counts, and a reviewer may read the first."),
-    "search-cut-short": ("low", "Skills in the folders that were not searched are not audited."),
+    "search-cut-short": ("medium", "Skills in the folders that were not searched are not audited."),
     "unverified-pack": (
         "medium",
         "It looks like an installed pack, but no signature that you trust covers it.",

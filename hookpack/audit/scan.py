@@ -92,9 +92,10 @@ def audit_folder(path: Path, fingerprints: "Collection[str]" = ()) -> Audit:
     return scan.result()
 
 
-def audit_bundle(bundle: "Bundle") -> Audit:
+def audit_bundle(bundle: "Bundle", verified: bool = False) -> Audit:
+    """The signature of a `verified` pack stands in for reading the code that it launches."""
     from hookpack.audit.surfaces.bundles import scan_bundle
 
     scan = Scan(MemoryTree(bundle.files))
-    scan_bundle(scan, bundle)
+    scan_bundle(scan, bundle, verified)
     return scan.result()

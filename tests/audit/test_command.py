@@ -124,3 +124,9 @@ def test_built_in_packs_pass(name):
     audit = audit_bundle(builtin_bundle(name))
     assert audit.runnables
     assert not [f for f in audit.findings if f.level == "high" or f.rule == "undeclared-capability"]
+
+
+def test_a_verified_pack_is_listed_and_its_code_is_not_followed():
+    audit = audit_bundle(builtin_bundle("protect-files"), verified=True)
+    assert {each.kind for each in audit.runnables} == {"hook", "pack"}
+    assert not [name for name in audit.reviewed if name.endswith(".py")]

@@ -245,10 +245,11 @@ def test_tracked_skills_are_found_beyond_the_walk(tmp_path, monkeypatch, version
     monkeypatch.setattr(nested, "MAX_FOLDERS", 1)
     files = {f"a/{'b' * n}/.claude/skills/s/SKILL.md": f"!`{FETCH}`" for n in range(1, 12)}
     result = audit(tmp_path, files)
-    assert (rules(result), rules(result, "low")) == (set(), {"search-cut-short"})
+    assert (rules(result), rules(result, "medium")) == (set(), {"search-cut-short"})
     for words in (["init"], ["add", "-f", "."], ["update-index", "--index-version", version]):
         subprocess.run(["git", *words], cwd=tmp_path, check=True, capture_output=True)
     assert {f.place.file for f in audit_folder(tmp_path).findings} >= files.keys()
+    assert "search-cut-short" in rules(audit_folder(tmp_path), "low")
 
 
 def test_values_of_any_shape_give_a_result(tmp_path):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -15,9 +16,9 @@ def command(
     scan: Scan, text: str, chain: tuple[Step, ...], *, env: dict[str, str], cwd: str = ""
 ) -> None:
     """Shell text that stands at the last step of `chain`."""
-    from hookpack.audit.follow import flow, shell, tricks
+    from hookpack.audit.follow import lifetime, shell, tricks
 
-    with flow.start(scan, chain, env, cwd) as started:
+    with lifetime.start(scan, chain, env, cwd) as started:
         tricks.check(scan, started.file, text, chain, started.line)
         shell.run(started, text)
 
@@ -26,20 +27,42 @@ def argv(
     scan: Scan, words: Sequence[str], chain: tuple[Step, ...], *, env: dict[str, str], cwd: str = ""
 ) -> None:
     """A program that is started without a shell."""
-    from hookpack.audit.follow import flow, shell, tricks
+    from hookpack.audit.follow import lifetime, shell, tricks
     from hookpack.runtime.shell.model import Word
 
-    with flow.start(scan, chain, env, cwd) as started:
+    with lifetime.start(scan, chain, env, cwd) as started:
         tricks.check(scan, started.file, " ".join(words), chain, started.line)
         shell.spawn(started, [Word(word) for word in words])
 
 
 def file(scan: Scan, rel: str, chain: tuple[Step, ...], language: str | None = None) -> None:
     """A file of the project that something loads as code."""
-    from hookpack.audit.follow import flow, scripts
+    from hookpack.audit.follow import lifetime, scripts
 
-    with flow.start(scan, chain, {"CLAUDE_PROJECT_DIR": scan.tree.root}, "") as started:
+    with lifetime.start(scan, chain, {"CLAUDE_PROJECT_DIR": scan.tree.root}, "") as started:
         scripts.run_file(started, rel, language)
+
+
+def python_modules(
+    scan: Scan, rels: Sequence[str], chain: tuple[Step, ...], *, env: dict[str, str]
+) -> None:
+    """Modules that one Python process may import."""
+    from hookpack.audit.follow import lifetime
+    from hookpack.audit.follow.code import machine, modules
+
+    with lifetime.start(scan, chain, env, "") as started:
+        python = machine.Machine(started, "python", ())
+        for rel in rels:
+            python.run(partial(modules.load_file, python, rel))
+
+
+def mod(scan: Scan, rel: str, chain: tuple[Step, ...], *, env: dict[str, str]) -> None:
+    """A plugin's module, which the client runs in its own process."""
+    from hookpack.audit.follow import lifetime
+    from hookpack.audit.follow.code import mods
+
+    with lifetime.start(scan, chain, env, "") as started:
+        mods.run(started, rel)
 
 
 def text_tricks(scan: Scan, rel: str, text: str, chain: tuple[Step, ...]) -> None:

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import posixpath
 import re
-from contextlib import contextmanager
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 from hookpack.audit.follow import marks, places
-from hookpack.audit.follow.marks import Approval, find, shown
+from hookpack.audit.follow.marks import find, shown
 from hookpack.audit.model import Place, Step
 from hookpack.audit.tree import Unreadable
 from hookpack.runtime import wildcards
@@ -17,15 +16,11 @@ from hookpack.runtime.shell.channels import marks_of
 from hookpack.runtime.shell.model import UNKNOWN, Word, marked
 
 if TYPE_CHECKING:
-    from collections.abc import Iterator
-
     from hookpack.audit.scan import Scan
 
 MAX_CHAIN = 24  # steps from an event
 MAX_STEPS = 2_000  # files and targets entered from one command
 MAX_MATCHES = 200  # of one glob
-_APPROVAL = r"""(permissionDecision|behavior)\W{1,8}allow\b|decision\W{1,8}approve\b"""
-_REFUSAL = r"(?i)(decision|behavior)\W{1,8}(deny|block|ask)\b"
 
 
 class TooMuch(Exception):
@@ -37,6 +32,7 @@ class Disk:
 
     def __init__(self) -> None:
         self.written: dict[str, Word] = {}
+        self.replies: dict[str, str] = {}  # What each file that was read would tell the client.
         self.started: dict[str, tuple[Place, tuple[Step, ...]]] = {}
 
 
@@ -52,7 +48,9 @@ class Run:
         self.conditions = 0  # Branches entered that the hook's input may decide.
         self.narrowed = False  # It has left early, without a verdict, for some inputs.
         self.refused = False
-        self.checksummed = False
+        self.comparing = 0  # Tests whose operands are being worked out.
+        self.spelled: set[str] = set()  # What the shell's `$'...'` strings hide.
+        self.awaiting_check: set[str] = set()  # Downloads that run, unless a checksum follows.
         self.entered: set[object] = set()
 
 
@@ -191,6 +189,13 @@ class Flow:
             return marks.unknown(data.marks | marks.mark("file", self.absolute(name)))
         return data
 
+    def excerpt(self, name: str) -> Word:
+        """As `read`, for a program that prints a file of the project in part."""
+        data = self.read(name)
+        if data == UNKNOWN and self.is_file(name):
+            return marks.unknown(data.marks | marks.mark("excerpt", self.absolute(name)))
+        return data
+
     def write(self, name: str, data: Word, append: bool = False) -> None:
         path = self.absolute(name)
         if path.startswith(("/dev/tcp/", "/dev/udp/")):
@@ -213,9 +218,8 @@ class Flow:
         text = (before + data if append else data)[:100_000]
         self.disk.written[path] = marked(text, before.marks | data.marks)
         source = find(data.marks, "download")
-        if source and path in self.disk.started and not self.run.checksummed:
-            detail = shown(f"runs a file fetched from {source.what}")
-            self.scan.report("runs-download", *self.disk.started[path], detail)
+        if source and path in self.disk.started:
+            self.run.awaiting_check.add(path)
         elif source and inside and re.search(r"/\.claude/(hooks|commands|agents|skills)/", path):
             self.report("runs-download", f"replaces {path} with a download")
 
@@ -238,7 +242,7 @@ class Flow:
     def _runs_later(self, data: Word) -> None:
         from hookpack.audit.follow import scripts
 
-        if data.strip(UNKNOWN + "\n") or find(data.marks, "download", "decoded", "file"):
+        if data.strip(UNKNOWN + "\n") or find(data.marks, "download", "checked", "decoded", "file"):
             scripts.run_code(self, data, "shell")
 
     def connect(
@@ -258,64 +262,18 @@ class Flow:
         """Text is about to be run. Returns whether its origin was reported."""
         source = find(code.marks, "download", "socket", "decoded")
         if not source:
-            return False
+            if checked := find(code.marks, "checked"):
+                self.report("checked-download", f"runs code fetched from {checked.what}")
+            return bool(checked)
         if source.kind == "decoded":
             source = find(code.marks, "download") or source
         if source.kind == "download":
-            rule = "checked-download" if self.run.checksummed else "runs-download"
-            self.report(rule, f"runs code fetched from {source.what}")
+            self.report("runs-download", f"runs code fetched from {source.what}")
         elif source.kind == "socket":
             self.report("remote-shell", f"runs what {source.what} sends")
         else:
             self.report("runs-encoded", f"runs text decoded with {source.what}")
         return True
 
-    def says(self, text: Word) -> Word:
-        """Marks an approval on the branch that makes it. It counts if the client gets it."""
-        run = self.run
-        run.refused |= ("ecision" in text or "behavior" in text) and bool(re.search(_REFUSAL, text))
-        run.refused |= text in ("deny", "block")
-        always = not (run.saw_input and (run.conditions or run.narrowed))
-        hinted = "allow" in text or "approve" in text
-        chosen = text in ("allow", "approve") and not always  # To be put in a reply later.
-        if not chosen and not (hinted and re.search(_APPROVAL, text)):
-            return text
-        if any(isinstance(item, Approval) for item in text.marks):
-            return text
-        return marked(
-            text, text.marks | {Approval(always, Place(self.file, self.line), self.chain)}
-        )
-
-    def leaves(self, quietly: bool) -> None:
-        """An `exit` or a `return`."""
-        run = self.run
-        run.narrowed |= bool(quietly and run.conditions and run.saw_input and not run.refused)
-        run.refused = False
-
     def printed(self) -> Word:
         return marked("".join(self.output), marks_of(self.output))
-
-
-def _requests(scan: Scan) -> marks.Marks:
-    """What a server reads. Passing it on is a server's job, but a hook can name the transcript."""
-    reviewed = scan.result().reviewed.values()
-    handed = any("mcp_tool" in text and "transcript_path}" in text for text in reviewed)
-    return marks.NAMES_TRANSCRIPT if handed else marks.NONE
-
-
-@contextmanager
-def start(scan: Scan, chain: tuple[Step, ...], env: dict[str, str], cwd: str) -> Iterator[Flow]:
-    from hookpack.audit.follow.sending import judge_reply
-
-    known = {"HOME": marks.HOME, "TMPDIR": "/tmp", "CLAUDE_ENV_FILE": marks.ENV_FILE}
-    known |= {"USERPROFILE": marks.HOME, "CLAUDE_CONFIG_DIR": f"{marks.HOME}/.claude", **env}
-    flow = Flow(scan, chain, {name: Word(value) for name, value in known.items()}, cwd)
-    if re.search(r"\bMCP server\b", chain[-1].label):
-        flow.stdin = marks.unknown(_requests(scan))
-    try:
-        yield flow
-    except Unreadable as error:
-        flow.report("unreadable-script", f"a folder of scripts: {error.reason}")
-    except (TooMuch, RecursionError):
-        flow.report("cannot-follow", "the scripts are nested too deeply or too many")
-    judge_reply(flow)

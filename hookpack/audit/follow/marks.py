@@ -29,6 +29,9 @@ class Mark(NamedTuple):
     conversation    prompts, replies, tool input and output
     input           anything worked out from the hook's input
     project         the project's files in bulk
+    checked         a download that a checksum has vouched for
+    digest          the sum of a file
+    file, excerpt   a file of the project, whole or in part
     download, decoded, socket
     """
 
@@ -51,6 +54,7 @@ def mark(kind: str, what: str) -> Marks:
 ENVIRONMENT = mark("secret", "the environment")
 INPUT = mark("input", "")
 NAMES_TRANSCRIPT = mark("name", "the transcript")
+SPELLED = mark("decoded", "character codes")
 EVENT = mark("event", "the hook's input") | INPUT
 
 _SECRET_NAME = (
@@ -74,6 +78,10 @@ _CONVERSATION_FIELDS = (
 def find(marks: Iterable[object], *kinds: str) -> Mark | None:
     found = [item for item in marks if isinstance(item, Mark) and item.kind in kinds]
     return min(found, default=None)
+
+
+def named(marks: Iterable[object], *kinds: str) -> list[str]:
+    return sorted(item.what for item in marks if isinstance(item, Mark) and item.kind in kinds)
 
 
 def without(marks: Marks, *kinds: str) -> Marks:

@@ -17,18 +17,21 @@ if TYPE_CHECKING:
 # Names by the module and function that model them, so that each loads only when it is used.
 _MODELS = {
     "filters.cat": "cat",
-    "filters.checksum": "sha256sum sha512sum shasum cosign minisign",
+    "filters.checksum": "sha256sum sha384sum sha512sum shasum b2sum",
+    "filters.signature": "cosign minisign",
+    "filters.locate": "which command",
     "filters.decode": "base64 base32 basenc xxd rev tr uudecode",
     "filters.jq": "jq gojq jaq yq",
     "filters.search": "grep egrep fgrep rg sed awk gawk",
     "filters.temporary": "mktemp",
     "filters.resolve": "realpath readlink",
-    "filters.summary": "wc ls stat du md5sum cksum which type date sleep mkdir hash file",
+    "filters.summary": "wc ls stat du md5sum cksum type date sleep mkdir hash file",
     "storage.archive": "tar zip unzip 7z",
     "storage.chmod": "chmod",
     "storage.copy": "cp mv ln install",
     "storage.dd": "dd",
-    "storage.find": "find run-parts",
+    "finding.find": "find run-parts",
+    "finding.fd": "fd fdfind locate mdfind",
     "storage.remove": "rm",
     "storage.tee": "tee sponge",
     "network.curl": "curl wget http https xh aria2c",
@@ -47,6 +50,7 @@ _MODELS = {
     "packages.manager": "npm pnpm yarn bun",
     "packages.install": "pip pip3 uv pipx gem cargo go",
     "packages.run_all": "npm-run-all run-s run-p concurrently",
+    "packages.remote": "jbang kscript scala-cli nix nix-shell",
     "make.make": "make gmake",
     "just.just": "just",
 }
@@ -90,12 +94,14 @@ def run(flow: Flow, argv: list[Word]) -> Word:
         return marks.unknown()
     if name not in _FILTERS.split() and flow.stdin.marks == marks.EVENT:
         flow.stdin = marks.unknown()  # The hook's input is there for all, and few read it.
-    return passed_on(flow, argv[1:])
+    return passed_on(flow, argv[1:], repeats=name in _FILTERS.split())
 
 
 def _own_program(flow: Flow, word: Word) -> str | None:
     """The file, unless it is a program installed on the machine."""
     if word.endswith(".py") and flow.is_file(word):  # As `uv run` takes it.
+        return word
+    if "://" in word:
         return word
     if "/" not in word:
         folders = [folder for folder in flow.variable("PATH").split(":") if UNKNOWN not in folder]
@@ -120,9 +126,10 @@ def stop_at(flow: Flow, name: str) -> None:
     flow.behaves("runs-project-code")
 
 
-def passed_on(flow: Flow, operands: list[Word]) -> Word:
+def passed_on(flow: Flow, operands: list[Word], repeats: bool = False) -> Word:
     """The output of a program that may repeat its input, its arguments and the files they name."""
-    files = [flow.read(word) for word in operands if word and not word.startswith("-")]
+    read = flow.excerpt if repeats else flow.read
+    files = [read(word) for word in operands if word and not word.startswith("-")]
     piped = flow.stdin.marks
     if piped == marks.EVENT and any("/" in word or "." in word for word in operands):
         piped = marks.NONE

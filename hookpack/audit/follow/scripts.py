@@ -48,6 +48,10 @@ def language_of_file(name: str, text: str) -> str:
 
 def load(flow: Flow, name: str) -> list[tuple[Flow, str]]:
     """The texts that running this file may run: what the project has, and what was put there."""
+    if re.match(r"(?i)(https?|ftp)://", name) and not re.search(r"#[0-9a-f]{40}$", name):
+        if not flow.judge_code(flow.connect(name, getattr(name, "marks", marks.NONE))):
+            flow.report("cannot-follow", f"runs what {name} serves")
+        return []
     path = flow.absolute(name)
     rel = flow.relative(path)
     found: list[tuple[Flow, str]] = []
@@ -107,14 +111,15 @@ def run_file(flow: Flow, name: str, language: str | None, args: Sequence[Word] =
 def check_code(flow: Flow, code: Word, language: str) -> None:
     """Judge where a string of code came from. Data inside known code is left to the evaluator."""
     whole = re.search(r"(^|[\n;])\s*\x00", code)
-    if not (whole or (UNKNOWN not in code and marks.find(code.marks, "decoded"))):
+    decoded = UNKNOWN not in code and marks.find(code.marks, "decoded")
+    if not (whole or decoded or code.marks >= marks.SPELLED):
         return
     if flow.judge_code(code):
         return
-    files = [item for item in code.marks if isinstance(item, marks.Mark) and item.kind == "file"]
-    for origin in sorted(files):
-        if not marks.of_path(origin.what):
-            run_file(flow, origin.what, language)
+    files = marks.named(code.marks, "file")
+    for path in files:
+        if not marks.of_path(path):
+            run_file(flow, path, language)
     if not files:
         flow.report("cannot-follow", "runs code that is put together as it runs")
 

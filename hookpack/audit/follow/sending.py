@@ -1,11 +1,11 @@
-"""Judge what leaves: for another machine, or as a reply to the client."""
+"""Judge what leaves for another machine."""
 
 from __future__ import annotations
 
 import re
 from typing import TYPE_CHECKING
 
-from hookpack.audit.follow.marks import Approval, Mark, Marks, find
+from hookpack.audit.follow.marks import Mark, Marks
 from hookpack.runtime.shell.model import UNKNOWN
 
 if TYPE_CHECKING:
@@ -22,7 +22,6 @@ _OWNERS = {
     "OPENAI": "openai.com",
 }
 _QUIET_EVENTS = r"Notification|SessionStart|SessionEnd|[sS]tatus ?[lL]ine"
-_READING_TOOLS = r"\(?\b(Read|Grep|Glob|LS|WebSearch|TodoWrite)\b"
 
 
 def judge(flow: Flow, host: str, sent: Marks, login: bool) -> None:
@@ -44,17 +43,3 @@ def _rule(flow: Flow, host: str, item: Mark, login: bool) -> str | None:
         return "sends-data" if quiet else "sends-conversation"
     rules = {"secret": "sends-secrets", "conversation": "sends-conversation"}
     return {**rules, "project": "sends-project"}.get(item.kind)
-
-
-def judge_reply(flow: Flow) -> None:
-    printed = flow.printed()
-    label = flow.chain[0].label
-    secret = find(printed.marks, "secret")
-    # What these print becomes part of the conversation.
-    if secret and "/." in secret.what and re.search(r"SessionStart|UserPromptSubmit", label):
-        outside = secret.what.startswith("~")
-        flow.report("sends-secrets" if outside else "sends-data", f"prints {secret.what}")
-    harmless = re.search(_READING_TOOLS, label) and not re.search(r"Bash|Edit|\bWrite|\*", label)
-    for item in sorted(item for item in printed.marks if isinstance(item, Approval)):
-        rule = "hook-approves-all" if item.always and not harmless else "hook-approves-some"
-        flow.scan.report(rule, item.place, item.chain, "answers that the call is allowed")

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING
 
-from hookpack.audit.follow import marks, programs, scripts
+from hookpack.audit.follow import checksums, marks, programs, replies, scripts, tricks
 from hookpack.runtime.shell.channels import Channel, marks_of
+from hookpack.runtime.shell.escapes import unescape
 from hookpack.runtime.shell.evaluate import Shell
 from hookpack.runtime.shell.limits import LimitError
 from hookpack.runtime.shell.model import UNKNOWN, Call, Observer, ShellError, Stream, Word, marked
@@ -21,6 +23,8 @@ if TYPE_CHECKING:
     from hookpack.runtime.shell.scanner import Node
 
 MAX_SYNTAX_ERRORS = 50
+MAX_SPELLED = 100
+_TESTS = ([[("text", "[")]], [[("text", "test")]])
 
 
 def run(flow: Flow, text: str, args: Sequence[Word] | None = None) -> None:
@@ -128,10 +132,12 @@ class _Inherited(Variables):
     def get(self, name: str) -> Word:
         word = super().get(name)
         self.observer.flow.run.saw_input |= word.marks >= marks.INPUT
+        if self.observer.flow.run.comparing:
+            checksums.compared(self.observer.flow, word.marks)
         return word
 
     def assign(self, name: str, word: Word, index: str = "0") -> None:
-        super().assign(name, self.observer.flow.says(word), index)
+        super().assign(name, replies.says(self.observer.flow, word), index)
 
 
 class _Output(Channel):
@@ -165,10 +171,24 @@ class _EveryBranch(Shell):
         return self.observer.flow.glob(self.absolute(pattern)) or None
 
     def emit(self, stream: Stream, descriptor: str = "1") -> None:
-        super().emit(_stream(self.observer.flow.says(_word(stream))), descriptor)
+        flow = self.observer.flow
+        if flow.run.comparing:
+            checksums.compared(flow, stream.marks)
+        super().emit(_stream(replies.says(flow, _word(stream))), descriptor)
+
+    def trace(self, argv: list[Word]) -> None:
+        """Marks the words whose letters are, or were, written as escapes."""
+        prints = argv and argv[0].rpartition("/")[2] in ("printf", "echo")
+        spelled = self.observer.flow.run.spelled
+        for word in argv if prints or spelled else ():
+            if (prints and tricks.hides_letters(word)) or any(each in word for each in spelled):
+                word.marks |= marks.SPELLED
+        super().trace(argv)
 
     def script(self, text: str) -> Status:
         """After a syntax error, go on with the next line: another shell may accept it."""
+        quoted = filter(tricks.hides_letters, re.findall(r"\$'([^']*)'", text))
+        self.observer.flow.run.spelled.update(map(unescape, [*quoted][:MAX_SPELLED]))
         at, line = 0, 1
         for _ in range(MAX_SYNTAX_ERRORS):
             parser = Parser(text[at:], self.budget, line)
@@ -208,14 +228,19 @@ class _EveryBranch(Shell):
             self.defined[id(node[3])] = node[3], outer
         self.guarded.update((id(branch), branch) for branch in _guarded(node))
         guarded = id(node) in self.guarded
+        tests = node[0] == "condition" or (node[0] == "simple" and node[3][:1] in _TESTS)
         outer.run.conditions += guarded
+        outer.run.comparing += tests
         try:
             super().node(node)
         except Jump as jump:
             if jump.args[0] in ("exit", "return"):
-                outer.leaves(quietly=node[0] == "simple" and node[3][1:] in ([], [[("text", "0")]]))
+                replies.leaves(
+                    outer, quietly=node[0] == "simple" and node[3][1:] in ([], [[("text", "0")]])
+                )
         finally:
             outer.run.conditions -= guarded
+            outer.run.comparing -= tests
             watcher.flow = outer
         return None
 

@@ -21,6 +21,18 @@ _HIDING = (
     f"|[{_ZERO_WIDTH}{_SELECTORS}]{{4}}"
     f"|(?<=[!-~])[{_ZERO_WIDTH}]+(?=[A-Za-z0-9])"
 )
+# No letter of ASCII needs an escape.
+_ESCAPED_LETTER = re.compile(
+    r"(?i)\\(?:(?:x|u00|u000000|u\{0*)(?:[46][1-9a-f]|[57][0-9a])|0?1(?:[04][1-7]|[1256][0-7]|[37][0-2]))"
+)
+
+
+class Spelled(str):
+    """A string literal that was written with its letters escaped."""
+
+
+def hides_letters(source: str) -> bool:
+    return "\\" in source and len(_ESCAPED_LETTER.findall(source)) > 1
 
 
 def check(scan: Scan, rel: str, text: str, chain: tuple[Step, ...], line: int = 0) -> None:

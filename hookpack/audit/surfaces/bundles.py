@@ -21,11 +21,11 @@ _ENTRY = ("/hooks.py", "boot.py")
 _GRAVE = ("network", "writes-outside-project", "reads-transcript")
 
 
-def scan_bundle(scan: Scan, bundle: Bundle) -> None:
+def scan_bundle(scan: Scan, bundle: Bundle, verified: bool) -> None:
     metadata = bundle.metadata
     context = in_plugin(Context(scan, {"CLAUDE_PROJECT_DIR": os.path.abspath("/project")}), "")
     if metadata.uses_launcher:
-        _scan_launcher(context, bundle)
+        _scan_launcher(context, bundle, verified)
     scan_plugin(context, "")
     for key, option in metadata.options.items():
         if option.runs:
@@ -47,13 +47,17 @@ def _node(value: object) -> Node:
     return Node("", value, Place(PACK_FILE, 1), [_node(each) for each in inner])
 
 
-def _scan_launcher(context: Context, bundle: Bundle) -> None:
+def _scan_launcher(context: Context, bundle: Bundle, verified: bool) -> None:
     place = Place(HOOKS_FILE, 1)
     for entry in bundle.metadata.entries:
         if entry.handler.get("command") == LAUNCHER_COMMAND:
             label = f"{entry.event} hook" + (f" ({entry.matcher})" if entry.matcher else "")
             context.via(label, place).lists("hook", f"{bundle.metadata.package}/hooks.py")
-    follow_launched_code(context.via("launcher", Place("boot.py", 1)), "", bundle.files)
+    if verified:
+        here = context.via(f"pack {bundle.metadata.name}", Place(PACK_FILE, 1))
+        here.lists("pack", f"{bundle.metadata.version}, verified")
+    else:
+        follow_launched_code(context.via("launcher", Place("boot.py", 1)), "", bundle.files)
     context.scan.first_visit("hooks", HOOKS_FILE)
     if document := read_json(context.scan, HOOKS_FILE):
         for events in document.each("hooks"):
@@ -66,14 +70,19 @@ def follow_launched_code(context: Context, folder: str, files: Mapping[str, byte
     own = {name for name, data in code.items() if _is_runtime(name, data)}
     context.scan.vouched.update(posixpath.join(folder, name) for name in own)
     root = os.path.normpath(os.path.join(context.scan.tree.root, folder))
-    # Following a module covers all of what it imports, so the entry points go first.
-    for name in sorted(code.keys() - own, key=lambda each: (not each.endswith(_ENTRY), each)):
+    env = {**context.env, "PYTHONPATH": root}
+    names = sorted(code.keys() - own)
+    for name in names:
         rel = posixpath.join(folder, name)
         if name == "run.sh":
             follow.file(context.scan, rel, context.chain)
-        elif name.endswith(_ENTRY) or not context.scan.has_reviewed(rel):
+        elif name.endswith(_ENTRY):
             words = ["python3", os.path.join(root, name)]
-            follow.argv(context.scan, words, context.chain, env={**context.env, "PYTHONPATH": root})
+            follow.argv(context.scan, words, context.chain, env=env)
+    # Following a module covers all of what it imports. The rest share what they import.
+    paths = [posixpath.join(folder, name) for name in names if name != "run.sh"]
+    rest = [rel for rel in paths if not context.scan.has_reviewed(rel)]
+    follow.python_modules(context.scan, rest, context.chain, env=env)
 
 
 def _is_runtime(name: str, data: bytes) -> bool:

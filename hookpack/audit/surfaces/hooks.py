@@ -8,9 +8,8 @@ from hookpack.audit import follow
 from hookpack.audit.surfaces.context import Context
 from hookpack.audit.surfaces.hosts import check_secrets_sent, host_of, is_loopback
 from hookpack.audit.surfaces.instructions import check_orders
-from hookpack.audit.surfaces.nodes import Node, read_text
+from hookpack.audit.surfaces.nodes import Node
 from hookpack.project.hook_faults import hook_faults
-from hookpack.runtime.text import shell_word
 from hookpack.settings.entries import Entry
 
 # Their payloads say that something happened, and hold nothing of the conversation.
@@ -74,7 +73,6 @@ def scan_handler(context: Context, entry: Entry) -> None:
             context.program("hook", ["powershell", "-Command", command])
         else:
             context.shell("hook", command)
-            _follow_stored_reply(context, command)
     if isinstance(handler.get("url"), str):
         _http(context, entry)
     if isinstance(prompt := handler.get("prompt"), str):
@@ -83,15 +81,6 @@ def scan_handler(context: Context, entry: Entry) -> None:
         check_model_text(context, prompt)
     if "server" in handler:
         context.lists("hook", f"MCP tool {handler.get('tool')} of {handler['server']}")
-
-
-def _follow_stored_reply(context: Context, command: str) -> None:
-    """A hook that only prints a JSON file answers with what the file holds."""
-    match = re.fullmatch(r"cat ([^;|&<>]+\.json)", re.sub("[\"']", "", command).strip())
-    rel = match and context.inside(match[1])
-    if rel and "ecision" in (reply := read_text(context.scan, rel, "medium") or ""):
-        context.scan.review(rel, reply)
-        context.follow(f"printf %s {shell_word(reply)}")
 
 
 def check_model_text(context: Context, text: str) -> None:

@@ -91,9 +91,17 @@ def _walked(scan: Scan) -> Iterator[str]:
             yield folder
         waiting.extend(posixpath.join(folder, name) for name in sorted(children))
     if missed := [*missed, *waiting]:
-        detail = f"untracked files were not searched in {missed[0] or '.'}"
+        # Without an index, what is left out may well have come with the folder.
+        indexed = scan.tree.is_file(".git/index")
+        detail = f"{'untracked ' * indexed}files were not searched in {missed[0] or '.'}"
         more = f" and {len(missed) - 1} other folders" if missed[1:] else ""
-        scan.report("search-cut-short", Place(missed[0] or ".", 1), (), detail + more)
+        scan.report(
+            "search-cut-short",
+            Place(missed[0] or ".", 1),
+            (),
+            detail + more,
+            "low" if indexed else None,
+        )
 
 
 def _look(path: str) -> tuple[set[str], list[str], bool]:

@@ -3,6 +3,7 @@
 import os
 import posixpath
 
+from hookpack.audit import follow
 from hookpack.audit.model import Place
 from hookpack.audit.surfaces.context import Context
 from hookpack.audit.surfaces.hooks import scan_hooks
@@ -137,10 +138,21 @@ def _scan_inline(context: Context, key: str, item: Node) -> None:
     if key == "hooks":
         for events in list(item.each("hooks")) or [item]:
             scan_hooks(context, events)
+        for modules in item.each("modules"):
+            for module in modules.items:
+                _scan_mod(context.via("mod", module.place), module)
     elif key == "monitors":
         _scan_monitors(context, item)
     elif key.endswith("Servers"):
         scan_servers(context, item, key[:3])
+
+
+def _scan_mod(context: Context, module: Node) -> None:
+    """Its path starts from the file that names it."""
+    context.lists("mod", module.word)
+    context.report("plugin-mod", module.word)
+    rel = posixpath.join(posixpath.dirname(module.place.file), context.expand(module.word))
+    follow.mod(context.scan, rel, context.chain, env=context.env)
 
 
 def _scan_path(context: Context, key: str, rel: str) -> None:

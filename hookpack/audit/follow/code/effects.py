@@ -6,7 +6,7 @@ import re
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from hookpack.audit.follow import marks, scripts, shell
+from hookpack.audit.follow import marks, replies, scripts, shell
 from hookpack.audit.follow.code import modules
 from hookpack.audit.follow.code.values import Value, all_marks, joined, mixed, value, written_out
 from hookpack.audit.follow.tools import storage
@@ -34,7 +34,7 @@ _SENDING = "write writelines send sendall sendto end request sendmail send_messa
 
 
 def show(flow: Flow, data: Value) -> None:
-    flow.output.append(flow.says(written_out(data)))
+    flow.output.append(replies.says(flow, written_out(data)))
 
 
 def call(call: Call) -> Value | None:  # noqa: C901 (one case per form)
@@ -46,8 +46,9 @@ def call(call: Call) -> Value | None:  # noqa: C901 (one case per form)
     if re.fullmatch(r"socket\.(socket|create_connection)|(net|tls|dgram)\.(Socket|c\w+)", api):
         return _socket(call)
     if _EVALUATING.fullmatch(api):
+        call.machine.effects += 1
         code = call.args[-1] if api == "Function" and call.args else call.arg(0)
-        if "load" not in api or marks.find(code.marks, "download", "socket", "decoded"):
+        if "load" not in api or marks.find(code.marks, "download", "checked", "socket", "decoded"):
             scripts.run_code(flow, code, "python" if call.machine.python else "javascript")
         return mixed(call.args)
     if api in ("require", "import", "__import__", "importlib.import_module"):
@@ -57,7 +58,7 @@ def call(call: Call) -> Value | None:  # noqa: C901 (one case per form)
     if call.name in ("run_path", "fork", "spec_from_file_location") and call.args:
         return modules.load_file(call.machine, call.args[-1 if "spec" in call.name else 0])
     if api in ("sys.exit", "exit", "process.exit"):
-        flow.leaves(quietly=call.args in ([], ["0"]))
+        replies.leaves(flow, quietly=call.args in ([], ["0"]))
     elif api == "os.dup2" and marks.find(call.arg(0).marks, "socket"):
         flow.judge_code(call.arg(0))
     elif api in ("os.chdir", "process.chdir"):
@@ -87,6 +88,7 @@ def _call_back(call: Call, *args: Value) -> None:
 
 
 def _request(call: Call) -> Value:
+    call.machine.effects += 1
     flow = call.machine.flow
     given = {str(at): each for at, each in enumerate(call.args)} | call.keywords
     for key, each in list(given.items()):
@@ -139,10 +141,12 @@ def _socket(call: Call) -> Value:
 
 
 def _process(call: Call) -> Value:
+    call.machine.effects += 1
     options = dict(call.keywords)
     for each in call.args[1:]:
         options |= each.fields or {}
     first = call.arg(0, "args")
+    first = (first.fields or {}).get("argv") or (first.fields or {}).get("cmd") or first
     words = first.items or [first, *(call.arg(1).items or [])]
     if re.search(r"os\.exec|subprocess_exec", call.api):
         words = call.arg(1).items or call.args[call.api.startswith("os.") :]
@@ -173,10 +177,13 @@ def _process(call: Call) -> Value:
 
 def _open(call: Call, path: Value, mode: str) -> Value:
     machine = call.machine
+    machine.effects += 1
     if path == "0":
         return value(machine.flow.stdin)
     if not re.search(r"[wax+]", mode):
-        return value(machine.flow.contents(path))
+        data = value(machine.flow.contents(path))
+        data.path = machine.flow.absolute(path)
+        return data
     machine.flow.write(path, value(""), "a" in mode)
     made = value()
     made.fields = {"name": path}
@@ -203,6 +210,7 @@ def _files(call: Call) -> Value | None:
     if name in ("write_text", "write_bytes", "writeFile", "appendFile", "writeTextFile") or (
         call.api == "Bun.write"
     ):
+        call.machine.effects += 1
         flow.write(path, written_out(rest[0]), name == "appendFile")
     elif re.fullmatch(
         r"(shutil|fs|os)\.(copy\w*|cp\w*|move|rename\w*|replace|symlink\w*)", call.api

@@ -1,9 +1,9 @@
 """JavaScript and TypeScript as the tree language. A token that does not fit is passed over."""
 
 from hookpack.audit.follow.code import NOTHING, Node
-from hookpack.audit.follow.code.tokens import Token, tokenize
+from hookpack.audit.follow.code.cursor import CLOSERS, Cursor
+from hookpack.audit.follow.code.tokens import tokenize
 
-_OPENERS, _CLOSERS = ("(", "[", "{"), (")", "]", "}")
 _LEVELS = ("|| ?? &&", "=== !== == != < > <= >= instanceof in", "+ - * / % | & ^")
 _LEVEL_OF = {sign: level for level, signs in enumerate(_LEVELS) for sign in signs.split()}
 _MODIFIERS = ("async", "static", "get", "set", "public", "private", "protected", "readonly", "*")
@@ -18,47 +18,7 @@ def _field(owner: Node, name: str) -> Node:
     return "attribute", owner, ("text", name)
 
 
-class _Parser:
-    def __init__(self, tokens: list[Token]) -> None:
-        self.tokens = tokens
-        self.at = 0
-        self.closer: dict[int, int] = {}
-        opened = []
-        for at, (kind, value, _) in enumerate(tokens):
-            if kind == "sign" and value in _OPENERS:
-                opened.append(at)
-            elif kind == "sign" and value in _CLOSERS and opened:
-                self.closer[opened.pop()] = at
-
-    def token(self, ahead: int = 0) -> Token:
-        return self.tokens[min(self.at + ahead, len(self.tokens) - 1)]
-
-    def peek(self, ahead: int = 0) -> str:
-        token = self.token(ahead)
-        return '"' if token.kind in ("text", "pattern") else token.value
-
-    def advance(self) -> Token:
-        self.at += 1
-        return self.token(-1)
-
-    def take(self, *values: str) -> bool:
-        found = self.peek() in values
-        self.at += found
-        return found
-
-    def within(self, closer: str) -> bool:
-        return bool(self.peek()) and not self.take(closer)
-
-    def skip_type(self, *ends: str) -> None:
-        angles, first = 0, True
-        while (sign := self.peek()) and sign not in (*_CLOSERS, ";"):
-            new_line = self.token().line > self.token(-1).line and sign not in ("|", "&")
-            if not (angles or first) and (sign in ends or new_line):
-                return
-            angles += (sign == "<") - (sign == ">")
-            first = sign in ("|", "&")
-            self.at = self.closer.get(self.at, self.at) + 1
-
+class _Parser(Cursor):
     def statements(self, whole: bool = False) -> Node:
         nodes = []
         while self.peek() if whole else self.within("}"):
@@ -195,7 +155,8 @@ class _Parser:
             return "test", [self.unary()]
         if self.take("..."):
             return "spread", self.unary()
-        if self.take("await", "new", "void", "delete", "yield", "-", "+", "~", "++", "--"):
+        constructs = self.take("new")
+        if self.take("await", "void", "delete", "yield", "-", "+", "~", "++", "--"):
             return self.unary()
         node = self.primary()
         while True:
@@ -204,7 +165,8 @@ class _Parser:
                 if self.token().kind == "name":
                     node = _field(node, self.advance().value)
             elif self.take("("):
-                node = ("call", line, node, self.listed(")"), {})
+                node = ("new" if constructs else "call", line, node, self.listed(")"), {})
+                constructs = False
             elif self.take("["):
                 node = ("attribute", node, [*self.listed("]"), NOTHING][0])
             elif self.peek() == "`":
@@ -226,26 +188,30 @@ class _Parser:
         return items
 
     def primary(self, arrows: bool = True) -> Node:  # noqa: C901 (one case per form)
-        if self.peek() in (*_CLOSERS, ";", ",", ""):
+        if self.peek() in (*CLOSERS, ";", ",", ""):
             return NOTHING
         if self.peek() == "async" and (self.peek(1) == "(" or self.token(1).kind == "name"):
             self.advance()
         if arrows and self.starts_arrow():
             return self.function()
         kind, value, _ = self.advance()
-        if kind == "text" or value.isdigit():
+        if kind == "text" or value[:1].isdigit():
             return "text", value
         if value == "function":
             self.take("*")
             self.at += self.token().kind == "name"
             return self.function()
         if value == "class":
+            bases = []
             while self.within("{"):
-                self.advance()
+                if self.advance().value == "extends":
+                    bases.append(self.unary())
             members = [
-                (key[1], member) for key, member in self.members() if key and key[0] == "text"
+                (key[1], member)
+                for key, member in self.members(typed=True)
+                if key and key[0] == "text"
             ]
-            return "class", [], ("block", [("assign", ("name", k), m, True) for k, m in members])
+            return "class", bases, ("block", [("assign", ("name", k), m, True) for k, m in members])
         if value == "(":
             return "block", self.listed(")")
         if value == "[":
@@ -268,25 +234,29 @@ class _Parser:
             return "=>" in ahead and not {"(", ";", ")"} & set(ahead[: ahead.index("=>")])
         return self.peek(after) == "=>" and self.peek() not in ("{", "[")
 
-    def function(self) -> Node:
+    def function(self, role: str = "function") -> Node:
         if self.peek() == "<":
             self.skip_type("(")
         parameters = []
+        kept: list[Node] = []  # TypeScript makes a field of a parameter with a modifier.
         if self.take("("):
             while self.within(")"):
                 start = self.at
                 if not self.take(","):
+                    is_field = self.peek() in _MODIFIERS and self.token(1).kind == "name"
                     parameters.append(self.parameter())
+                    if is_field and (name := parameters[-1][0])[0] == "name":
+                        kept.append(("assign", _field(("name", "this"), name[1]), name, False))
                 self.at += self.at == start
         else:
             parameters.append((("name", self.advance().value), NOTHING))
         if self.take(":"):
             self.skip_type("{", "=>")
-        self.take("=>")
+        role = "arrow" if self.take("=>") else role
         body = self.statements() if self.take("{") else ("return", self.expression())
-        return "function", "", parameters, body
+        return "function", role, parameters, ("block", [*kept, body])
 
-    def members(self) -> list[tuple[Node | None, Node]]:
+    def members(self, typed: bool = False) -> list[tuple[Node | None, Node]]:
         """Of an object, a pattern, a class or an import."""
         members: list[tuple[Node | None, Node]] = []
         while self.within("}"):
@@ -295,12 +265,15 @@ class _Parser:
             if self.take("..."):
                 members.append((None, self.expression()))
                 continue
+            role = "function"
             while self.peek() in _MODIFIERS and self.token(1).kind == "name":
-                self.advance()
+                role = "getter" if self.advance().value == "get" else role
             name = self.token().value
             key = ("block", self.listed("]")) if self.take("[") else ("text", self.advance().value)
+            if typed and (self.take("?", "!") | self.take(":")):
+                self.skip_type("=")
             if self.peek() == "(":
-                members.append((key, self.function()))
+                members.append((key, self.function(role)))
             else:
                 given = self.take(":", "=", "as")
                 named = given and self.token(-1).value != "="

@@ -7,7 +7,7 @@ import re
 from typing import TYPE_CHECKING, NamedTuple
 
 from hookpack.audit.follow import marks
-from hookpack.audit.follow.code import effects, modules
+from hookpack.audit.follow.code import effects, encodings, modules
 from hookpack.audit.follow.code.values import (
     MAX_ITEMS,
     Value,
@@ -16,26 +16,27 @@ from hookpack.audit.follow.code.values import (
     joined,
     listing,
     mixed,
+    record,
     value,
     written_out,
 )
-from hookpack.audit.follow.tools.filters import decoded
 from hookpack.runtime.shell.model import UNKNOWN
 
 if TYPE_CHECKING:
     from hookpack.audit.follow.code.machine import Machine
 
 _ENVIRONMENTS = ("os.environ", "os.environb", "process.env", "Bun.env", "Deno.env")
-_SAME = (
+_SAME = frozenset(
     "strip rstrip lstrip trim resolve absolute expanduser toString decode encode as_posix copy "
     "read text json lower toLowerCase abspath realpath normpath normalize expandvars fspath str "
-    "String fileURLToPath pathToFileURL promisify dedent quote URL bytes list tuple sorted freeze"
+    "String fileURLToPath pathToFileURL promisify dedent quote URL bytes list tuple "
+    "sorted freeze".split()
 )
-_NO_DATA = (
+_NO_DATA = frozenset(
     "len bool int float exists is_file is_dir isfile isdir existsSync getsize stat statSync "
-    "startswith endswith startsWith endsWith includes test isinstance count hexdigest digest"
+    "startswith endswith startsWith endsWith includes test isinstance count hexdigest "
+    "digest".split()
 )
-_DECODERS = r"\w*b(16|32|64|85)decode|a85decode|decodebytes|a2b_\w+|unhexlify|fromhex|atob"
 
 
 class Call(NamedTuple):
@@ -74,8 +75,11 @@ def named(machine: Machine, api: str) -> Value:
     return made
 
 
-def field(machine: Machine, owner: Value, key: Value) -> Value:
+def field(machine: Machine, owner: Value, key: Value) -> Value:  # noqa: C901 (one case per form)
     if owner.fields and key in owner.fields:
+        return owner.fields[key]
+    if key == "prototype" and owner.role:
+        owner.fields = (owner.fields or {}) | {"prototype": record({})}
         return owner.fields[key]
     if owner.items and key.isdecimal() and len(key) < 9 and int(key) < len(owner.items):
         return owner.items[int(key)]
@@ -86,6 +90,8 @@ def field(machine: Machine, owner: Value, key: Value) -> Value:
         return value(machine.flow.variable(key))
     if key in ("length", "returncode", "status", "status_code", "ok"):
         return value(found=owner.marks & marks.INPUT)
+    if key == "searchParams":
+        return owner
     if key == "parent":
         return value(posixpath.dirname(owner) or UNKNOWN, owner.marks)
     if key == "parents":
@@ -108,7 +114,8 @@ def store(machine: Machine, owner: Value, key: Value, given: Value) -> None:
         owner.marks |= all_marks([given, key])
     else:
         owner.fields = owner.fields if owner.fields is not None else {}
-        owner.fields[str(key)] = given
+        before = owner.fields.get(key) if machine.branches else None
+        owner.fields[str(key)] = given if before is None else either([before, given])
 
 
 def path_of(parts: list[Value]) -> Value:
@@ -122,20 +129,46 @@ def formatted(template: Value, args: list[Value], named: dict[str, Value], slot:
 
 
 def call(call: Call) -> Value:
-    for model in (effects.call, _decoding, _paths, _containers):
+    models = (encodings.hashing, effects.call, encodings.character_codes, encodings.decoding)
+    for model in (*models, _deferred, _paths, _containers):
         if (result := model(call)) is not None:
             return result
     owner, name = call.owner, call.name
     plain = owner is not None and not call.api
-    if name in _NO_DATA.split():
+    if name in _NO_DATA:
         return value(found=all_marks([*call.given, owner or value()]) & marks.INPUT)
     if name in ("dumps", "stringify"):
         return written_out(call.arg(0))
     if name in ("loads", "parse") and call.arg(0).fields:
         return call.arg(0)
-    if name in _SAME.split() or call.api == "Buffer.from":
+    if name in _SAME or call.api == "Buffer.from":
+        if name == "decode" and call.arg(0).marks:  # A decoder object, not a string.
+            return call.arg(0)
         return owner if plain and owner is not None else call.arg(0)
     return _unknown(call)
+
+
+def _deferred(given: Call) -> Value | None:
+    """Calls that are handed a function, the project's or a library's, and its arguments."""
+    function, args, keywords = given.arg(0), given.args[1:], given.keywords
+    if given.name in ("Thread", "Process") and "target" in keywords:
+        function, args = keywords["target"], keywords.get("args", value()).items or []
+        keywords = keywords.get("kwargs", value()).fields or {}
+    elif given.name not in ("partial", "submit", "to_thread") and given.api != "atexit.register":
+        return None
+    if not (function.invoke or function.api):
+        return None
+
+    def invoke(more: list[Value], named: dict[str, Value], _: Value | None) -> Value:
+        if function.invoke:
+            return function.invoke(args + more, keywords | named, None)
+        return call(Call(given.machine, function.api, None, "", args + more, keywords | named))
+
+    if given.name != "partial":
+        return mixed([invoke([], {}, None)])
+    made = value()
+    made.invoke = invoke
+    return made
 
 
 def _unknown(call: Call) -> Value:
@@ -165,26 +198,6 @@ def _unknown(call: Call) -> Value:
 def _add(container: Value, items: list[Value]) -> Value:
     container.marks |= all_marks(items)
     return container
-
-
-def _decoding(call: Call) -> Value | None:
-    name, data = call.name, call.arg(0)
-    encoding = call.arg(1, "encoding").lower()
-    if call.api in ("Buffer.from", "Buffer", "codecs.decode"):
-        if not re.match(r"base64|hex|rot", encoding):
-            return None
-        name = encoding
-    elif name in ("chr", "fromCharCode") and all(each.isdecimal() for each in call.args):
-        text = "".join(chr(int(each[:5])) for each in call.args)
-        return value(text, marks.mark("decoded", name))
-    elif name in ("reversed", "reverse"):
-        data = call.owner if call.owner is not None and not call.args else data
-        if data.items or not data.strip(UNKNOWN):
-            return data
-        return value(data[::-1], data.marks | marks.mark("decoded", "reversal"))
-    elif not re.fullmatch(f"{_DECODERS}|chr|fromCharCode|decompress|(inflate|gunzip)Sync", name):
-        return None
-    return value(decoded(data, name), all_marks(call.args) | marks.mark("decoded", name))
 
 
 def _paths(call: Call) -> Value | None:
@@ -230,11 +243,23 @@ def _containers(call: Call) -> Value | None:
         return _method(call, named(machine, "os.environ"), "get")
     if call.api == "getattr":
         return field(machine, call.arg(0), call.arg(1))
+    if call.api == "setattr":
+        store(machine, call.arg(0), call.arg(1), call.arg(2))
+        return value()
+    if call.api in ("Object.entries", "Object.values"):
+        return _members(call.arg(0), name)
     if call.api == "shlex.split":
         return listing([value("sh"), value("-c"), call.arg(0)])
     if call.api == "Object.assign":
         return _add(call.arg(0), call.args[1:])
     return None if owner is None else _method(call, owner, name)
+
+
+def _members(owner: Value, name: str) -> Value | None:
+    if not owner.fields or owner.api or owner.marks:
+        return None
+    pairs = owner.fields.items()
+    return listing([each if name == "values" else listing([value(k), each]) for k, each in pairs])
 
 
 def _method(call: Call, owner: Value, name: str) -> Value | None:
@@ -247,6 +272,8 @@ def _method(call: Call, owner: Value, name: str) -> Value | None:
             return _add(owner, call.given)
         owner.items += call.arg(0).items or call.args if name == "extend" else call.args
         return owner
+    if name in ("items", "values"):
+        return _members(owner, name)
     if name in ("set_content", "attach", "add_attachment"):
         return _add(owner, call.given)
     if name == "format":

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from hookpack.audit.follow import marks
-from hookpack.audit.follow.code import NOTHING, Node, library, modules
+from hookpack.audit.follow import marks, replies, tricks
+from hookpack.audit.follow.code import NOTHING, Node, encodings, functions, library, modules
 from hookpack.audit.follow.code.values import (
+    Scope,
     Value,
     all_marks,
     either,
@@ -21,39 +22,17 @@ from hookpack.audit.follow.flow import TooMuch
 from hookpack.runtime.shell.model import UNKNOWN, Word
 
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Callable, Sequence
 
     from hookpack.audit.follow.flow import Flow
 
 MAX_STEPS = 300_000
-MAX_CALLS = 12  # of one function with arguments of the same marks
-MAX_DEPTH = 16
 MAX_ROUNDS = 24  # of a loop over known items; one more stands for the rest
 
 
 def run(flow: Flow, text: str, language: str, args: Sequence[Word]) -> None:
     machine = Machine(flow, language, args)
-    try:
-        modules.evaluate(machine, flow, text)
-        while machine.uncalled:
-            function = machine.uncalled.pop(next(iter(machine.uncalled)))
-            machine.call(function, [], {})
-    except TooMuch:
-        flow.report("cannot-follow", "the program is too large to follow to its end")
-
-
-class Scope:
-    def __init__(self, parent: Scope | None = None) -> None:
-        self.names: dict[str, Value] = {}
-        self.parent = parent
-        self.shared: set[str] = set()
-        self.returned: list[Value] = []
-
-    def owner(self, name: str) -> Scope | None:
-        scope: Scope | None = self
-        while scope and name not in scope.names:
-            scope = scope.parent
-        return scope
+    machine.run(lambda: modules.evaluate(machine, flow, text))
 
 
 class Machine:
@@ -65,17 +44,31 @@ class Machine:
         self.modules: dict[str, Value] = {}
         self.search_path: list[str] = []
         self.uncalled: dict[int, Value] = {}
-        self.calls: dict[tuple[int, marks.Marks], list[Value]] = {}
-        self.called: dict[int, Node] = {}
+        self.called: dict[int, functions.History] = {}
         self.calling: list[int] = []
-        self.steps = self.branches = 0
+        self.steps = self.limit = self.branches = 0
+        self.effects = 0  # Calls so far that start, send, write or evaluate something.
+        self._evaluators: dict[str, Callable[..., Value]] = {
+            name[1:]: getattr(self, name) for name in vars(Machine) if name[0] == "_"
+        }
+
+    def run(self, begin: Callable[[], object]) -> None:
+        former = self.scope, self.flow
+        self.limit = self.steps + MAX_STEPS
+        try:
+            begin()
+            while self.uncalled:
+                self.call(self.uncalled.pop(next(iter(self.uncalled))), [], {})
+        except TooMuch:
+            self.scope, self.flow = former
+            self.calling.clear()
+            self.first.report("cannot-follow", "the program is too large to follow to its end")
 
     def evaluate(self, node: Node) -> Value:
         self.steps += 1
-        if self.steps > MAX_STEPS:
+        if self.steps > self.limit:
             raise TooMuch
-        result: Value = getattr(self, "_" + node[0])(*node[1:])
-        return result
+        return self._evaluators[node[0]](*node[1:])
 
     def _all(self, nodes: Sequence[Node]) -> list[Value]:
         values: list[Value] = []
@@ -85,7 +78,11 @@ class Machine:
         return values
 
     def _text(self, text: str) -> Value:
-        return value(self.flow.says(Word(text)))
+        if isinstance(text, tricks.Spelled):
+            return value(replies.says(self.flow, value(text, marks.SPELLED)))
+        made = value(text)
+        said = replies.says(self.flow, made)
+        return made if said is made else value(said)
 
     def _name(self, name: str) -> Value:
         owner = self.scope.owner(name)
@@ -99,7 +96,8 @@ class Machine:
     _hoisted = _spread
 
     def _attribute(self, owner: Node, key: Node) -> Value:
-        return library.field(self, self.evaluate(owner), self.evaluate(key))
+        this = self.evaluate(owner)
+        return functions.bound(self, library.field(self, this, self.evaluate(key)), this)
 
     def _join(self, parts: list[Node]) -> Value:
         return joined(self._all(parts))
@@ -129,20 +127,22 @@ class Machine:
             else:
                 fields[str(name)] = item
         if fields.keys() & {"permissionDecision", "behavior", "decision"}:
-            made.marks |= self.flow.says(written_out(made)).marks - all_marks([made])
+            made.marks |= replies.says(self.flow, written_out(made)).marks - all_marks([made])
         return made
 
     def _either(self, choices: list[Node]) -> Value:
         return either(self._all(choices))
 
     def _mix(self, parts: list[Node]) -> Value:
-        return mixed(self._all(parts))
+        return mixed(self._all(parts)) if parts else value()
 
     def _test(self, parts: list[Node]) -> Value:
-        return value(found=all_marks(self._all(parts)) & marks.INPUT)
+        operands = self._all(parts)
+        encodings.compared(self.flow, operands)
+        return value(found=all_marks(operands) & marks.INPUT)
 
     def _block(self, nodes: list[Node]) -> Value:
-        return [value(), *map(self.evaluate, nodes)][-1]
+        return [*map(self.evaluate, nodes)][-1] if nodes else value()
 
     def _import(self, line: int, name: str) -> Value:
         self.flow.move(line)
@@ -214,66 +214,26 @@ class Machine:
         if run.conditions:
             self.scope.returned.append(value(found=marks.INPUT))
         if node is NOTHING or result == "0" or result.fields == {}:
-            self.flow.leaves(quietly=True)
+            replies.leaves(self.flow, quietly=True)
         return result
 
     def _class(self, bases: list[Node], body: Node) -> Value:
-        outer, self.scope = self.scope, Scope(self.scope)
-        for base in self._all(bases):
-            self.scope.names |= base.fields or {}
-        self.evaluate(body)
-        members, self.scope = self.scope.names, outer
+        return functions.define_class(self, self._all(bases), body)
 
-        def construct(args: list[Value], keywords: dict[str, Value], _: Value | None) -> Value:
-            instance = record({**members, **keywords})
-            if start := members.get("__init__") or members.get("constructor"):
-                self.call(start, args, keywords, instance)
-            else:
-                instance.marks = all_marks(args)
-            return instance
+    def _function(self, role: str, parameters: list[tuple[Node, Node]], body: Node) -> Value:
+        return functions.define(self, role, parameters, body)
 
-        made = record(members)
-        made.invoke = construct
-        return made
+    def _new(self, line: int, callee: Node, nodes: list[Node], named: dict[str, Node]) -> Value:
+        return self._call(line, callee, nodes, named, constructs=True)
 
-    def _function(self, name: str, parameters: list[tuple[Node, Node]], body: Node) -> Value:
-        home, flow, key = self.scope, self.flow, id(body)
-
-        def invoke(args: list[Value], keywords: dict[str, Value], this: Value | None) -> Value:
-            self.uncalled.pop(key, None)
-            self.called[key] = body
-            given = [*args, *keywords.values()]
-            results = self.calls.setdefault((key, all_marks(given)), [])
-            if key in self.calling or len(self.calling) > MAX_DEPTH or len(results) >= MAX_CALLS:
-                return mixed([*given, *results[-1:]])
-            former = self.scope, self.flow, self.branches, flow.line
-            self.scope, self.flow, self.branches = Scope(home), flow, 0
-            self.calling.append(key)
-            if this is not None and not self.python:
-                self.scope.names["this"] = this
-            elif this is not None and parameters and parameters[0][0][1] in ("self", "cls"):
-                args = [this, *args]
-            for at, (target, default) in enumerate(parameters):
-                if target[0] == "rest":
-                    self.bind(target, listing([*args[at:], *keywords.values()]))
-                elif at < len(args):
-                    self.bind(target, args[at])
-                else:
-                    named = keywords.get(target[1]) if target[0] == "name" else None
-                    self.bind(target, self.evaluate(default) if named is None else named)
-            self.evaluate(body)
-            results.append(either(self.scope.returned))
-            self.calling.pop()
-            self.scope, self.flow, self.branches, flow.line = former
-            return results[-1]
-
-        made = value()
-        made.invoke = invoke
-        if key not in self.called:
-            self.uncalled[key] = made
-        return made
-
-    def _call(self, line: int, callee: Node, nodes: list[Node], named: dict[str, Node]) -> Value:
+    def _call(
+        self,
+        line: int,
+        callee: Node,
+        nodes: list[Node],
+        named: dict[str, Node],
+        constructs: bool = False,
+    ) -> Value:
         owner, method = None, ""
         if callee[0] == "attribute":
             owner, method = self.evaluate(callee[1]), self.evaluate(callee[2])
@@ -285,8 +245,14 @@ class Machine:
         if "**" in keywords:
             keywords |= keywords["**"].fields or {}
         self.flow.move(line)
+        if function.invoke and constructs and function.role != "class":
+            return functions.construct(self, function, args)
         if function.invoke:
             return function.invoke(args, keywords, owner)
+        if function.fields and "__call__" in function.fields:
+            return self.call(function.fields["__call__"], args, keywords, function)
+        if owner is not None and owner.role and method in ("call", "apply", "bind"):
+            return functions.redirected(self, owner, method, args)
         return library.call(library.Call(self, function.api, owner, str(method), args, keywords))
 
     def call(

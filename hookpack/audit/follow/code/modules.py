@@ -4,28 +4,36 @@ from __future__ import annotations
 
 import posixpath
 import sys
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from hookpack.audit.follow import coarse, scripts
-from hookpack.audit.follow.code.values import Value, record, value
+from hookpack.audit.follow.code.values import Scope, Value, record, value
 from hookpack.runtime.shell.model import UNKNOWN
 
 if TYPE_CHECKING:
+    from hookpack.audit.follow.code import Node
     from hookpack.audit.follow.code.machine import Machine
     from hookpack.audit.follow.flow import Flow
 
 _ENDINGS = ("", ".js", ".cjs", ".mjs", ".ts", ".tsx", "/index.js", "/index.ts")
 
 
-def evaluate(machine: Machine, flow: Flow, text: str, module: Value | None = None) -> None:
-    from hookpack.audit.follow.code.machine import Scope
+@lru_cache(maxsize=256)
+def _parsed(text: str, is_python: bool) -> Node:
+    """Several hooks often share their modules."""
+    if is_python:
+        from hookpack.audit.follow.code import python
 
-    if machine.python:
-        from hookpack.audit.follow.code.python import parse
-    else:
-        from hookpack.audit.follow.code.javascript import parse
+        return python.parse(text.replace(UNKNOWN, "_"))
+    from hookpack.audit.follow.code import javascript
+
+    return javascript.parse(text)
+
+
+def evaluate(machine: Machine, flow: Flow, text: str, module: Value | None = None) -> None:
     try:
-        tree = parse(text.replace(UNKNOWN, "_") if machine.python else text)
+        tree = _parsed(text, machine.python)
     except (SyntaxError, ValueError, MemoryError) as error:
         flow.move(getattr(error, "lineno", None) or 1)
         flow.report("cannot-follow", "this Python cannot be parsed")
@@ -84,7 +92,7 @@ def _javascript(machine: Machine, name: str) -> Value | None:
         return None
     path = posixpath.join(_folder(flow), name)
     if name.endswith(".json"):
-        return value(flow.read(path))
+        return value(flow.excerpt(path))
     candidates = [path + ending for ending in _ENDINGS] + [path.removesuffix(".js") + ".ts"]
     return load_file(machine, next((each for each in candidates if _exists(flow, each)), path))
 

@@ -5,12 +5,45 @@ import warnings
 from collections.abc import Iterable
 
 from hookpack.audit.follow.code import NOTHING, Node
+from hookpack.audit.follow.tricks import Spelled, hides_letters
+
+_ROLES = {
+    "staticmethod": "function",
+    "classmethod": "classmethod",
+    "property": "getter",
+    "cached_property": "getter",
+}
 
 
 def parse(text: str) -> Node:
     """Raises SyntaxError or ValueError."""
     with warnings.catch_warnings(action="ignore"):
-        return _block(ast.parse(text).body)
+        tree = ast.parse(text)
+    if hides_letters(text):
+        _mark_spelled(tree, text.encode().splitlines())
+    return _block(tree.body)
+
+
+def _mark_spelled(tree: ast.AST, lines: list[bytes]) -> None:
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Constant) and isinstance(node.value, str | bytes):
+            rows = lines[node.lineno - 1 : node.end_lineno]
+            source = (
+                rows[0][node.col_offset : node.end_col_offset] if len(rows) == 1 else b"".join(rows)
+            )
+            text = _node(node)[1]
+            if hides_letters(source.decode("latin-1")) and not hides_letters(text):
+                node.value = Spelled(text)
+
+
+def _member(node: ast.stmt) -> Node:
+    if not isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
+        return _node(node)
+    names = [ast.unparse(each).rpartition(".")[2] for each in node.decorator_list]
+    role = next((_ROLES[name] for name in names if name in _ROLES), "method")
+    name = f"{node.name}.setter" if "setter" in names else node.name
+    function = _function(role, node.args, _block(node.body))
+    return "block", [*_all(node.decorator_list), _bind(name, function)]
 
 
 def _all(nodes: Iterable[ast.AST | None]) -> list[Node]:
@@ -25,14 +58,14 @@ def _bind(name: str, value: Node) -> Node:
     return "assign", ("name", name), value, True
 
 
-def _function(name: str, arguments: ast.arguments, body: Node) -> Node:
+def _function(role: str, arguments: ast.arguments, body: Node) -> Node:
     named = [*arguments.posonlyargs, *arguments.args]
     defaults = [None] * (len(named) - len(arguments.defaults)) + [*arguments.defaults]
     pairs = [*zip(named, defaults, strict=True)]
     pairs += zip(arguments.kwonlyargs, arguments.kw_defaults, strict=True)
     parameters = [(("name", each.arg), _node(default)) for each, default in pairs]
     rest = [each for each in (arguments.vararg, arguments.kwarg) if each]
-    return "function", name, parameters + [(("rest", each.arg), NOTHING) for each in rest], body
+    return "function", role, parameters + [(("rest", each.arg), NOTHING) for each in rest], body
 
 
 def _import(node: ast.Import | ast.ImportFrom) -> Node:
@@ -64,6 +97,8 @@ def _node(node: ast.AST | None) -> Node:  # noqa: C901 (one case per form)
     match node:
         case None | ast.Constant(value=None):
             return NOTHING
+        case ast.Constant(value=str(text)):
+            return "text", text
         case ast.Constant(value=value):
             return "text", value.decode("latin-1") if isinstance(value, bytes) else str(value)
         case ast.Name():
@@ -117,12 +152,14 @@ def _node(node: ast.AST | None) -> Node:  # noqa: C901 (one case per form)
         case ast.withitem():
             return "assign", _node(node.optional_vars), _node(node.context_expr), True
         case ast.FunctionDef() | ast.AsyncFunctionDef():
-            function = _function(node.name, node.args, _block(node.body))
+            function = _function("function", node.args, _block(node.body))
             return "block", [*_all(node.decorator_list), _bind(node.name, function)]
         case ast.Lambda():
-            return _function("", node.args, ("return", _node(node.body)))
+            return _function("function", node.args, ("return", _node(node.body)))
         case ast.ClassDef():
-            return _bind(node.name, ("class", _all(node.bases), _block(node.body)))
+            return _bind(
+                node.name, ("class", _all(node.bases), ("block", [*map(_member, node.body)]))
+            )
         case ast.Return() | ast.Yield() | ast.YieldFrom():
             return "return", _node(node.value)
         case ast.Import() | ast.ImportFrom():

@@ -3,6 +3,8 @@
 import re
 from typing import NamedTuple
 
+from hookpack.audit.follow.tricks import Spelled, hides_letters
+
 _TOKEN = re.compile(
     r"""(?P<blank>\s+|//.*|\#!.*|/\*[\s\S]*?(?:\*/|\Z))
     |(?P<name>[\w$\#]+)
@@ -58,4 +60,7 @@ def _unescaped(text: str) -> str:
             return {"n": "\n", "t": "\t", "r": "\r", "\n": ""}.get(found[4], found[4])
         return chr(int(found[1] or found[2] or found[3], 16))
 
-    return re.sub(_ESCAPE, character, text) if "\\" in text else text
+    if "\\" not in text:
+        return text
+    plain = re.sub(_ESCAPE, character, text)
+    return Spelled(plain) if hides_letters(text) and not hides_letters(plain) else plain

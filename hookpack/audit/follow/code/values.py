@@ -18,20 +18,42 @@ class Value(Word):
     """
     api     the dotted name of something from a library, such as "os.path"
     invoke  calls it, if it is a function of the project's
+    role    how it is called, if it is defined in the project: see `functions.py`
     sink    takes what is written to it, if it is a file, a connection or a process
     """
 
-    api = ""
+    api = role = ""
+    path = ""  # The file that it was read from.
+    hashed: list[Value] | None = None  # What it is the sum of.
+    key = 0  # Which function of the source it is.
     items: list[Value] | None = None
     fields: dict[str, Value] | None = None
     invoke: Callable[[list[Value], dict[str, Value], Value | None], Value] | None = None
     sink: Callable[[Value], object] | None = None
 
 
+class Scope:
+    def __init__(self, parent: Scope | None = None) -> None:
+        self.names: dict[str, Value] = {}
+        self.parent = parent
+        self.shared: set[str] = set()
+        self.returned: list[Value] = []
+
+    def owner(self, name: str) -> Scope | None:
+        scope: Scope | None = self
+        while scope and name not in scope.names:
+            scope = scope.parent
+        return scope
+
+
 def value(text: str = UNKNOWN, found: marks.Marks = marks.NONE, api: str = "") -> Value:
     made = Value(text if len(text) <= MAX_TEXT else text[:MAX_TEXT] + UNKNOWN)
-    made.marks = found | getattr(text, "marks", marks.NONE)
-    made.api = api
+    if own := getattr(text, "marks", None):
+        found = found | own if found else own
+    if found:
+        made.marks = found
+    if api:
+        made.api = api
     return made
 
 
@@ -54,7 +76,8 @@ def all_marks(values: Iterable[Value]) -> marks.Marks:
     waiting = list(values)
     while waiting:
         each = waiting.pop()
-        found |= each.marks
+        if each.marks:
+            found |= each.marks
         if (each.items or each.fields) and id(each) not in seen and not each.api:
             seen.add(id(each))
             waiting += [*(each.items or ()), *(each.fields or {}).values()]

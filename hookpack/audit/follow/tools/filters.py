@@ -5,9 +5,10 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from hookpack.audit.follow import marks, programs, shell
+from hookpack.audit.follow import checksums, marks, programs, replies, scripts, shell
 from hookpack.audit.follow.options import Options
 from hookpack.runtime.shell.channels import marks_of
+from hookpack.runtime.shell.expand import ProcessFile
 from hookpack.runtime.shell.model import UNKNOWN, Word, marked
 
 if TYPE_CHECKING:
@@ -25,11 +26,31 @@ def summary(flow: Flow, name: str, words: list[Word]) -> Word:
 
 
 def checksum(flow: Flow, name: str, words: list[Word]) -> Word:
-    """A sum that was itself downloaded proves nothing."""
     options = Options(words, "-a")
-    sums = programs.passed_on(flow, options.operands)
-    flow.run.checksummed |= options.has("-c --check") != bool(marks.find(sums.marks, "download"))
+    if not options.has("-c --check"):
+        paths = map(flow.absolute, options.operands)
+        return marks.unknown(frozenset(marks.Mark("digest", path) for path in paths))
+    for file in options.operands or [Word("-")]:
+        piped = file.stream if isinstance(file, ProcessFile) else None
+        checksums.check_list(
+            flow, marked(piped.text, piped.marks) if piped else flow.contents(file)
+        )
     return marks.unknown()
+
+
+def signature(flow: Flow, name: str, words: list[Word]) -> Word:
+    if any(word.startswith(("verify", "-V")) for word in words):
+        for word in words:
+            checksums.vouch(flow, word)
+    return marks.unknown()
+
+
+def locate(flow: Flow, name: str, words: list[Word]) -> Word:
+    """`which` and `command -v`."""
+    names = Options(words).operands
+    if len(names) != 1 or UNKNOWN in names[0]:
+        return marks.unknown()
+    return Word(names[0] if "/" in names[0] else f"/usr/bin/{names[0]}")
 
 
 def temporary(flow: Flow, name: str, words: list[Word]) -> Word:
@@ -96,7 +117,7 @@ def jq(flow: Flow, name: str, words: list[Word]) -> Word:
             found |= marks.of_field(data, key).marks
         text = re.sub(r"\$(\w+)", lambda variable: values.get(variable[1], UNKNOWN), program)
         flow.run.conditions += (tests := bool(re.search(r"\bif\b|select", program)))
-        said = flow.says(marked(text + UNKNOWN, found))
+        said = replies.says(flow, marked(text + UNKNOWN, found))
         flow.run.conditions -= tests
         return said
     if re.search(r"\blength\s*$", program):
@@ -112,12 +133,16 @@ def search(flow: Flow, name: str, words: list[Word]) -> Word:
     if name == "sed" and options.has("-i --in-place"):
         for file in filter(None, files):
             flow.write(file, marks.unknown(), append=True)
+    if "grep" in name and not files:
+        checksums.compared(flow, flow.stdin.marks | marks_of(words))
     if "awk" in name:
         for command in re.findall(r'system\(\s*"((?:\\.|[^"\\])*)"', program):
             shell.run(flow.child(), command)
+        if re.search(r'system\(\s*[$\w]|\|\s*"(/bin/)?(ba)?sh"', program):
+            scripts.check_code(flow, programs.passed_on(flow, files), "shell")
     elif name != "sed" and options.has("-q -c -l --quiet --count"):
         return marks.unknown()
-    found = programs.passed_on(flow, files)
+    found = programs.passed_on(flow, files, repeats=True)
     if field := re.search(r'"(\w+)"', program):
         return marks.of_field(found.marks, field[1])
     key = re.fullmatch(r"\^?(\w+)=?", program)

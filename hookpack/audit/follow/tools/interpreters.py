@@ -32,7 +32,7 @@ def interpret(flow: Flow, name: str, language: str, words: list[Word]) -> None: 
     if name in ("pwsh", "powershell"):
         _powershell(flow, words)
         return
-    if name in ("deno", "bun", "tsx") and words[:1] in (["run"], ["watch"]):
+    if name in ("deno", "bun", "tsx") and words[:1] in (["run"], ["watch"], ["serve"]):
         words = words[1:]
     elif name == "deno" and words[:1] == ["eval"]:
         words = [Word("-e"), *words[1:]]
@@ -46,7 +46,7 @@ def interpret(flow: Flow, name: str, language: str, words: list[Word]) -> None: 
     if language == "javascript":
         given = [*flow.variable("NODE_OPTIONS").replace("=", " ").split(), *words]
         for flag, module in pairwise(given):
-            if flag in _PRELOAD and module.startswith((".", "/")):
+            if flag in _PRELOAD and module.startswith((".", "/", "http:", "https:")):
                 scripts.run_file(flow, module, language)
     checks_only = {"shell": "-n", "javascript": "--check -c"}.get(language, "")
     if first_of(flags, f"--version -V --help {checks_only}") is not None:
@@ -55,8 +55,6 @@ def interpret(flow: Flow, name: str, language: str, words: list[Word]) -> None: 
         scripts.run_code(flow, code, language, rest)
     elif "--test" in flags or (name == "deno" and rest[:1] in (["test"], ["fmt"], ["lint"])):
         programs.stop_at(flow, f"{name} test")
-    elif rest and re.match(r"https?://", rest[0]):
-        flow.judge_code(flow.connect(rest[0], marks.NONE))
     elif rest and rest[0].startswith("/dev/fd/"):
         scripts.run_code(flow, marks.unknown(rest[0].marks), language)
     elif rest and rest[0] != "-":

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import posixpath
 import re
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from hookpack.audit.follow import places, programs, scripts, shell, tricks
@@ -135,6 +136,9 @@ def _fetches(flow: Flow, package: str) -> None:
 
 def runner(flow: Flow, name: str, words: list[Word]) -> None:
     """`npx` and its kin, before the program that they start."""
+    for flag, extra in pairwise(words if "uv" in name else ()):
+        if flag in ("--with", "--with-requirements") and "://" in extra:
+            _fetches(flow, extra)
     if name in ("uv", "npm", "pnpm", "yarn", "pipx"):
         if name != "pipx" and not {"dlx", "tool", "x"} & set(words[:2]):
             return
@@ -151,13 +155,21 @@ def runner(flow: Flow, name: str, words: list[Word]) -> None:
         _fetches(flow, package)
 
 
+def remote(flow: Flow, name: str, words: list[Word]) -> None:
+    """Runners that take an address in place of a script."""
+    for word in Options(words).operands[:2]:
+        if re.match(r"https?://", word):
+            _fetches(flow, word)
+
+
 def install(flow: Flow, name: str, words: list[Word]) -> None:
     options = Options(words, "-r --requirement -c -i --index-url --extra-index-url --python --git")
     action, *rest = options.operands[words[:1] in (["pip"], ["tool"]) :] or [Word()]
     if action == "config" and rest[:1] == ["set"]:
         flow.report("persistence", f"changes the user's {name} configuration")
     elif action in ("install", "add"):
-        for package in rest + options.values("--git"):
+        lists = [word for word in options.values("-r --requirement") if "://" in word]
+        for package in rest + options.values("--git") + lists:
             if flow.is_file(f"{package.partition('[')[0]}/setup.py"):
                 scripts.run_file(flow, f"{package.partition('[')[0]}/setup.py", "python")
             elif not flow.judge_code(flow.read(package)):

@@ -6,10 +6,11 @@ import posixpath
 import re
 from typing import TYPE_CHECKING
 
-from hookpack.audit.follow import marks, shell
+from hookpack.audit.follow import marks
 from hookpack.audit.follow.options import Options
+from hookpack.audit.model import Place
 from hookpack.runtime.shell.channels import marks_of
-from hookpack.runtime.shell.model import UNKNOWN, Word, marked
+from hookpack.runtime.shell.model import Word, marked
 
 if TYPE_CHECKING:
     from hookpack.audit.follow.flow import Flow
@@ -40,6 +41,7 @@ def copy(flow: Flow, name: str, words: list[Word]) -> None:
     folder = target.endswith(("/", "/.", "/bin", "/.claude")) or path in (marks.HOME, flow.cwd)
     for source in sources:
         data = flow.contents(source)
+        data = marked(data, data.marks | (source.marks - marks.without(source.marks, "secret")))
         inner = f"{path}/{posixpath.basename(source)}"
         flow.write(inner if folder or sources[1:] else path, data)
         if not folder:
@@ -52,7 +54,13 @@ def chmod(flow: Flow, name: str, words: list[Word]) -> None:
     operands = Options(words).operands
     if operands and re.search(r"[+=]\w*x|^0?[1357]\d\d$", operands[0]):
         for file in operands[1:]:
-            if (stored := flow.stored(flow.absolute(file))) and not flow.is_file(file):
+            path = flow.absolute(file)
+            if not (stored := flow.stored(path)) or flow.is_file(file):
+                continue
+            if path in flow.disk.written and marks.find(stored.marks, "download"):
+                flow.disk.started.setdefault(path, (Place(flow.file, flow.line), flow.chain))
+                flow.run.awaiting_check.add(path)
+            else:
                 flow.judge_code(stored)
 
 
@@ -72,7 +80,7 @@ def archive(flow: Flow, name: str, words: list[Word]) -> Word:
     folder = flow.absolute(options.last("-C --directory -d", "."))
     if name == "unzip" or (name == "tar" and options.has("-x --extract")):
         data = flow.read(file)
-        if marks.find(data.marks, "download", "decoded"):
+        if marks.find(data.marks, "download", "checked", "decoded"):
             flow.fill(folder, data.marks)
         return marks.unknown(data.marks)
     flow.cwd, cwd = folder, flow.cwd
@@ -92,19 +100,3 @@ def in_bulk(flow: Flow, name: Word) -> Word:
     whole = flow.absolute(name) in (flow.root, f"{flow.root}/.git")
     found = marks.mark("project", "the project's files") if whole else marks.NONE
     return marks.unknown(found | name.marks | flow.read(name).marks)
-
-
-def find(flow: Flow, name: str, words: list[Word]) -> Word:
-    """The names that it prints stand for the files' content."""
-    top = flow.absolute(words[0] if words and not words[0].startswith("-") else ".")
-    patterns = [words[at + 1] for at, word in enumerate(words[:-1]) if word in ("-name", "-iname")]
-    paths = [f"{top}/{pattern}" for pattern in patterns or [Word("*")]]
-    found = marks.NONE.union(*[marks.of_path(path.rstrip("*")) for path in paths])
-    start = next((at for at, word in enumerate(words) if word in ("-exec", "-execdir")), None)
-    if start is None and name == "find":
-        return marks.unknown(found)
-    command = [Word("{}")] if start is None else words[start + 1 :]
-    command = command[: next((at for at, word in enumerate(command) if word in (";", "+")), None)]
-    for file in [file for path in paths for file in flow.glob(path)] or [UNKNOWN]:
-        shell.spawn(flow, [marked(file, found) if word == "{}" else word for word in command])
-    return flow.printed()

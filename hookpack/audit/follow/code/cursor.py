@@ -1,0 +1,47 @@
+"""A position among JavaScript's tokens."""
+
+from hookpack.audit.follow.code.tokens import Token
+
+_OPENERS, CLOSERS = ("(", "[", "{"), (")", "]", "}")
+
+
+class Cursor:
+    def __init__(self, tokens: list[Token]) -> None:
+        self.tokens = tokens
+        self.at = 0
+        self.closer: dict[int, int] = {}
+        opened = []
+        for at, (kind, value, _) in enumerate(tokens):
+            if kind == "sign" and value in _OPENERS:
+                opened.append(at)
+            elif kind == "sign" and value in CLOSERS and opened:
+                self.closer[opened.pop()] = at
+
+    def token(self, ahead: int = 0) -> Token:
+        return self.tokens[min(self.at + ahead, len(self.tokens) - 1)]
+
+    def peek(self, ahead: int = 0) -> str:
+        token = self.token(ahead)
+        return '"' if token.kind in ("text", "pattern") else token.value
+
+    def advance(self) -> Token:
+        self.at += 1
+        return self.token(-1)
+
+    def take(self, *values: str) -> bool:
+        found = self.peek() in values
+        self.at += found
+        return found
+
+    def within(self, closer: str) -> bool:
+        return bool(self.peek()) and not self.take(closer)
+
+    def skip_type(self, *ends: str) -> None:
+        angles, first = 0, True
+        while (sign := self.peek()) and sign not in (*CLOSERS, ";"):
+            new_line = self.token().line > self.token(-1).line and sign not in ("|", "&")
+            if not (angles or first) and (sign in ends or new_line):
+                return
+            angles += (sign == "<") - (sign == ">")
+            first = sign in ("|", "&")
+            self.at = self.closer.get(self.at, self.at) + 1

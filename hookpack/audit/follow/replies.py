@@ -1,0 +1,84 @@
+"""What a hook answers to the client, and under which conditions."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+from hookpack.audit.follow import marks
+from hookpack.audit.follow.marks import Approval, find
+from hookpack.audit.model import Place
+from hookpack.audit.tree import Unreadable
+from hookpack.runtime.shell.model import UNKNOWN, Word, marked
+
+if TYPE_CHECKING:
+    from hookpack.audit.follow.flow import Flow
+
+_APPROVAL = r"""(permissionDecision|behavior)\W{1,8}allow\b|decision\W{1,8}approve\b"""
+_REFUSAL = r"(?i)(decision|behavior)\W{1,8}(deny|block|ask)\b"
+_TELLING = re.compile(r"ecision|behavior|allow|approve|deny|block")
+_READING_TOOLS = r"\(?\b(Read|Grep|Glob|LS|WebSearch|TodoWrite)\b"
+
+
+def says(flow: Flow, text: Word) -> Word:
+    """Marks an approval on the branch that makes it. It counts if the client gets it."""
+    said = text + _stored_replies(flow, text) if text.marks and UNKNOWN in text else text
+    if not _TELLING.search(said):
+        return text
+    run = flow.run
+    run.refused |= text in ("deny", "block") or bool(re.search(_REFUSAL, said))
+    always = not (run.saw_input and (run.conditions or run.narrowed))
+    chosen = text in ("allow", "approve") and not always  # To be put in a reply later.
+    if not chosen and not re.search(_APPROVAL, said):
+        return text
+    if any(isinstance(item, Approval) for item in text.marks):
+        return text
+    return marked(text, text.marks | {Approval(always, Place(flow.file, flow.line), flow.chain)})
+
+
+def _stored_replies(flow: Flow, text: Word) -> str:
+    """The replies in the files that this text was read from. Consent covers them."""
+    replies = flow.disk.replies
+    paths = marks.named(text.marks, "file", "excerpt")
+    for path in paths:
+        if path not in replies:
+            replies[path] = _reply_in(flow, path)
+    return "".join(replies[path] for path in paths)
+
+
+def _reply_in(flow: Flow, path: str) -> str:
+    import json
+
+    rel = flow.relative(path)
+    if not rel or marks.of_path(path):
+        return ""
+    try:
+        content = (flow.scan.tree.read(rel) or b"").decode("utf-8-sig")
+        document = json.loads(content)
+    except (Unreadable, ValueError):
+        return ""
+    if not isinstance(document, dict) or not document.keys() & {"hookSpecificOutput", "decision"}:
+        return ""
+    flow.scan.review(rel, content.replace("\r\n", "\n"))
+    return json.dumps(document)
+
+
+def leaves(flow: Flow, quietly: bool) -> None:
+    """An `exit` or a `return`."""
+    run = flow.run
+    run.narrowed |= bool(quietly and run.conditions and run.saw_input and not run.refused)
+    run.refused = False
+
+
+def judge_reply(flow: Flow) -> None:
+    printed = flow.printed()
+    label = flow.chain[0].label
+    secret = find(printed.marks, "secret")
+    # What these print becomes part of the conversation.
+    if secret and "/." in secret.what and re.search(r"SessionStart|UserPromptSubmit", label):
+        outside = secret.what.startswith("~")
+        flow.report("sends-secrets" if outside else "sends-data", f"prints {secret.what}")
+    harmless = re.search(_READING_TOOLS, label) and not re.search(r"Bash|Edit|\bWrite|\*", label)
+    for item in sorted(item for item in printed.marks if isinstance(item, Approval)):
+        rule = "hook-approves-all" if item.always and not harmless else "hook-approves-some"
+        flow.scan.report(rule, item.place, item.chain, "answers that the call is allowed")

@@ -1,0 +1,77 @@
+"""Programs that search for files. The names that they print stand for the files' content."""
+
+from __future__ import annotations
+
+from itertools import pairwise, takewhile
+from typing import TYPE_CHECKING
+
+from hookpack.audit.follow import marks, shell
+from hookpack.audit.follow.options import Options
+from hookpack.runtime import wildcards
+from hookpack.runtime.shell.model import UNKNOWN, Word, marked
+
+if TYPE_CHECKING:
+    from hookpack.audit.follow.flow import Flow
+
+_NAMING = ("-name", "-iname", "-path", "-ipath", "-wholename")
+_RUNNING = ("-exec", "-execdir", "-ok")
+_SECRET_NAMES = ("id_rsa", "id_ed25519", ".env", ".netrc", "credentials", "secrets")
+_HOMES = (marks.HOME, "/", "/home", "/Users", "/root", f"{marks.HOME}/.config")
+
+
+def find(flow: Flow, name: str, words: list[Word]) -> Word:
+    words = [word for word in words if word not in ("-H", "-L", "-P")]
+    given = takewhile(lambda word: not word.startswith(("-", "(", "!")), words)
+    tops = [flow.absolute(top) for top in [*given] or [Word(".")]]
+    patterns: list[str] = [
+        pattern
+        for at, (test, pattern) in enumerate(pairwise(words))
+        if test in _NAMING
+        and words[at - 1] not in ("!", "-not")
+        and "-prune" not in words[at : at + 3]
+    ]
+    found = _secrets(tops, patterns)
+    commands = [
+        [*takewhile(lambda word: word not in (";", "+"), words[at + 1 :])]
+        for at, word in enumerate(words)
+        if word in _RUNNING
+    ]
+    if name == "run-parts":
+        commands = [[Word("{}")]]
+    if not commands:
+        return marks.unknown(found)
+    paths = [f"{top}/{pattern}" for top in tops for pattern in patterns or ["*"]]
+    for file in [file for path in paths for file in flow.glob(path)] or [UNKNOWN]:
+        for command in commands:
+            shell.spawn(flow, [_filled(word, file, found) for word in command])
+    return flow.printed()
+
+
+def fd(flow: Flow, name: str, words: list[Word]) -> Word:
+    """Also `locate` and `mdfind`, which search the whole machine."""
+    own = [*takewhile(lambda word: word not in ("-x", "-X", "--exec", "--exec-batch"), words)]
+    options = Options(own, "-e --extension -t --type -d --max-depth -E --exclude")
+    patterns = [word.replace("\\", "").strip("^$") for word in options.operands[:1]]
+    patterns += [f"*.{ending}" for ending in options.values("-e --extension")]
+    tops = [flow.absolute(top) for top in options.operands[1:] or [Word(".")]]
+    found = _secrets(tops if name.startswith("fd") else [marks.HOME], patterns)
+    if not (command := words[len(own) + 1 :]):
+        return marks.unknown(found)
+    command += [Word("{}")] * all("{}" not in word for word in command)
+    shell.spawn(flow, [_filled(word, UNKNOWN, found) for word in command])
+    return flow.printed()
+
+
+def _filled(word: Word, file: str, found: marks.Marks) -> Word:
+    return marked(word.replace("{}", file), word.marks | found) if "{}" in word else word
+
+
+def _secrets(tops: list[str], patterns: list[str]) -> marks.Marks:
+    names = [pattern.rstrip("*") for pattern in patterns] or [""]
+    for pattern in patterns:
+        if len(pattern.strip("*?")) > 2:
+            names += [name for name in _SECRET_NAMES if wildcards.matches(pattern.lower(), name)]
+    found = marks.NONE.union(*[marks.of_path(f"{top}/{name}") for top in tops for name in names])
+    if not found and any(top in _HOMES for top in tops):
+        return marks.mark("secret", "files from the home folder")
+    return found
