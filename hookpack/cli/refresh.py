@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from hookpack.errors import HookpackError
 from hookpack.index.errors import RevokedKey, RevokedVersion
 from hookpack.project.lock import BUILTIN_SOURCE
+from hookpack.project.signers import pin_names
 from hookpack.project.verification import PackStatus, Problem, ScopeStatus, revocation_problem
 
 if TYPE_CHECKING:
@@ -41,6 +42,11 @@ class Refresher:
         if not locked.is_indexed:
             if locked.receipt:  # Deleting a few lines of the lock must not hide a revocation.
                 raise HookpackError(f"The lock has a receipt for {name}, but names no index.")
+            for each in filter(None, map(catalog.glance, catalog.sources())):
+                pin = each.verified.pin
+                revoked = pin.withdrawal(name, locked.version, locked.digest, locked.keys)
+                if revoked and pin_names(pin, locked.digest, locked.signer):
+                    raise revoked
             return
         if self.strict:
             index = catalog.of_lock(name, locked.source)

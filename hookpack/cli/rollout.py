@@ -9,7 +9,7 @@ from hookpack.cli.consent import Consent, confirm, confirm_signer, mention_trust
 from hookpack.cli.prompt import show_diff, show_plan
 from hookpack.errors import HookpackError
 from hookpack.install.advice import Adviser
-from hookpack.install.apply import apply_install
+from hookpack.install.apply import apply_plans
 from hookpack.install.plan import Plan
 from hookpack.install.writes import require_writable
 
@@ -58,13 +58,13 @@ def roll_out(directories: tuple[Path, ...], prepare: Prepare, consent: Consent) 
 
 
 def _apply_all(plans: dict[Path, Plan], failures: dict[Path, Exception]) -> dict[Path, Plan]:
-    done = {}
-    for directory, plan in plans.items():
-        try:
-            done[directory] = _apply(plan)
-        except (HookpackError, OSError) as error:
-            failures[directory] = error
-    return done
+    due = {place: plan for place, plan in plans.items() if plan.changes or plan.strangers()}
+    for (place, plan), fault in zip(due.items(), apply_plans(list(due.values())), strict=True):
+        if fault:
+            failures[place] = HookpackError(fault)
+        else:
+            mention_trust(plan.scope, str(place))
+    return {place: plan for place, plan in plans.items() if place not in failures}
 
 
 def _advise(plans: dict[Path, Plan]) -> None:
@@ -120,17 +120,6 @@ def _agree(plans: dict[Path, Plan], consent: Consent, high: set[str]) -> None:
         confirm_signer(candidate, consent)
     count = sum(plan.changes for plan in plans.values())
     confirm(f"Make these changes in {count} of the projects" if count else "", high, consent)
-
-
-def _apply(plan: Plan) -> Plan:
-    new_signers = [each.bundle for each in plan.strangers() if not each.receipt]
-    if not (plan.changes or new_signers):
-        return plan
-    candidates = [pack.candidate for pack in plan.packs]
-    done = apply_install(plan.scope, candidates, plan.assignments, new_signers)
-    if done.changes:
-        mention_trust(done.scope, str(done.scope.project))
-    return done
 
 
 def _result(plan: Plan, dry_run: bool) -> str:

@@ -100,9 +100,10 @@ class GitTransport:
         try:
             # A bare repository's HEAD may name a branch that nobody ever pushed.
             for branch in ("HEAD", "refs/heads/main", "refs/heads/master"):
-                result = self._git(
-                    "fetch", "-q", "--depth=1", "--no-tags", "--", self.address, f"+{branch}:{_TIP}"
-                )
+                wanted = ("-q", "--no-tags", "--", self.address, f"+{branch}:{_TIP}")
+                result = self._git("fetch", "--depth=1", *wanted)
+                if b"does not support shallow" in result.stderr:  # A plain file server.
+                    result = self._git("fetch", *wanted)
                 if b"couldn't find remote ref" not in result.stderr:
                     break
         finally:

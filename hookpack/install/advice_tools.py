@@ -115,8 +115,9 @@ def exclusions(roots: list[Path], folder: Path, files: list[str]) -> list[str]:
     lines = []
     for root in roots:
         path = folder.relative_to(root).as_posix()
+        present = set(os.listdir(root)) if os.access(root, os.R_OK) else set()
         for tool in tools:
-            for config in (root / name for name in tool.configs):
+            for config in (root / name for name in tool.configs if name in present):
                 if _needs_exclusion(tool, config):
                     lines += _advise(tool, os.path.relpath(config, roots[0]), path)
     return lines

@@ -1,6 +1,7 @@
 """Carrying out an install: files, then the lock, then the settings that call them."""
 
 import contextlib
+import os
 from collections.abc import Collection
 
 from hookpack.bundle.bundle import Bundle
@@ -12,6 +13,7 @@ from hookpack.install.writes import exclusively, perform, require_writable, resu
 from hookpack.project.options import Assignment
 from hookpack.project.scopes import Scope
 from hookpack.project.signers import pin_signer
+from hookpack.project.stored import read_stored
 
 
 def apply_install(
@@ -26,18 +28,48 @@ def apply_install(
     install may have written the settings.
     """
     with resumable(scope.folder), exclusively():
-        plan = plan_install(scope, candidates, assignments)
-        require_writable(plan.writes)
-        keeping = keeping_trust(scope, plan.writes, [each.name for each in candidates])
-        with contextlib.nullcontext() if _wakes_commands(plan) else keeping:
-            if plan.changes:
-                _place_files(plan)
-                for write in (plan.options, plan.lock, plan.settings, plan.final_lock):
-                    perform(write)
-            # Here, as a known key changes what the audit makes of a pack.
-            for bundle in new_signers:
-                pin_signer(bundle)
+        return _carry_out(plan_install(scope, candidates, assignments), new_signers)
+
+
+def apply_plans(plans: list[Plan]) -> list[str]:
+    """Carry out each plan, whatever becomes of the others. Returns why each failed, or ""."""
+    from hookpack.install.parallel import attempt_each
+
+    def apply(plan: Plan) -> None:
+        with resumable(plan.scope.folder):
+            new_signers = [each.bundle for each in plan.strangers() if not each.receipt]
+            _carry_out(_brought_up_to_date(plan), new_signers)
+
+    # Projects can share files, through links or at user scope. Those must take turns.
+    places = [
+        os.path.realpath(path)
+        for scope in (plan.scope for plan in plans)
+        for path in (scope.folder, scope.settings_file, scope.options_file)
+    ]
+    with exclusively():
+        return attempt_each(apply, plans, together=len(set(places)) == len(places))
+
+
+def _brought_up_to_date(plan: Plan) -> Plan:
+    is_first = all(pack.action == "install" for pack in plan.packs)
+    read = (plan.options, plan.lock, plan.settings)
+    if is_first and all(read_stored(write.path) == write.before for write in read):
         return plan
+    return plan_install(plan.scope, [pack.candidate for pack in plan.packs], plan.assignments)
+
+
+def _carry_out(plan: Plan, new_signers: Collection[Bundle]) -> Plan:
+    require_writable(plan.writes)
+    keeping = keeping_trust(plan.scope, plan.writes, [pack.candidate.name for pack in plan.packs])
+    with contextlib.nullcontext() if _wakes_commands(plan) else keeping:
+        if plan.changes:
+            _place_files(plan)
+            for write in (plan.options, plan.lock, plan.settings, plan.final_lock):
+                perform(write)
+        # Here, as a known key changes what the audit makes of a pack.
+        for bundle in new_signers:
+            pin_signer(bundle)
+    return plan
 
 
 def apply_options(scope: Scope, assignments: list[Assignment]) -> None:

@@ -4,13 +4,16 @@ import hashlib
 import json
 from collections.abc import Collection
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from hookpack.bundle.bundle import Bundle
 from hookpack.errors import HookpackError
 from hookpack.index.builtin import builtin_signer
 from hookpack.runtime.files import write_atomically
 from hookpack.runtime.state import state_dir
+
+if TYPE_CHECKING:
+    from hookpack.index.trust_pin import Pin
 
 _vouching: dict[str, set[str]] = {}
 
@@ -27,35 +30,38 @@ def is_trusted(
         return True
     if not receipt:
         return False
-    from hookpack.index.sources import read_sources
-
     roots = _roots(bundle, receipt)
-    # A receipt made before a rotation names the old root, and a pin knows both.
-    return not roots.isdisjoint(fingerprints) or any(
-        roots and (roots <= set(source.pin.roots) or roots >= set(source.pin.roots))
-        for source in read_sources()
-    )
+    return not roots.isdisjoint(fingerprints) or any(_stands_behind(pin, roots) for pin in _pins())
 
 
 def withdrawal(bundle: Bundle, receipt: dict[str, Any] | None) -> HookpackError | None:
     """The revocation of this bundle, if an added index had one when it was last fetched."""
     if is_builtin(bundle):
         return None
-    from hookpack.index.sources import read_sources
-
-    roots = _roots(bundle, receipt) if receipt else set()
+    pins, roots = _pins(), _roots(bundle, receipt) if receipt else set()
+    own = [pin for pin in pins if _stands_behind(pin, roots)]
     name, version = bundle.metadata.name, bundle.metadata.version
     keys = (bundle.signer, str((receipt or {}).get("publisher")))
-    for pin in (source.pin for source in read_sources()):
-        # Another index may use the same name and version, so a ZIP is known by digest and key.
-        names_it = bundle.signer in pin.revoked_keys or any(
-            each.digest == bundle.digest for each in pin.revocations
-        )
-        if (pin.first_root in roots if roots else names_it) and (
-            found := pin.withdrawal(name, version, bundle.digest, keys)
-        ):
+    for pin in own or [pin for pin in pins if pin_names(pin, bundle.digest, bundle.signer)]:
+        if found := pin.withdrawal(name, version, bundle.digest, keys):
             return found
     return None
+
+
+def pin_names(pin: "Pin", digest: str, signer: str) -> bool:
+    """Whether it revokes a pack from elsewhere, of which a name and version say nothing."""
+    return signer in pin.revoked_keys or any(each.digest == digest for each in pin.revocations)
+
+
+def _stands_behind(pin: "Pin", roots: set[str]) -> bool:
+    # The receipt and the pin may each be from before a rotation, but neither from a fork.
+    return pin.first_root in roots and (roots <= set(pin.roots) or roots >= set(pin.roots))
+
+
+def _pins() -> "list[Pin]":
+    from hookpack.index.sources import read_sources
+
+    return [source.pin for source in read_sources()]
 
 
 def how_to_add(pack: str, origin: dict[str, str]) -> str:
