@@ -5,7 +5,6 @@ import pytest
 
 from tests.support.https import Authority, FileServer, basic
 from tests.support.sandbox import Sandbox
-from tests.teams.hosts import GitHost
 from tests.teams.team import PACK, Team
 
 
@@ -132,8 +131,11 @@ def test_the_shared_token_goes_to_one_host(team, box, tmp_path):
 
 
 def test_git_over_https_takes_the_token_and_the_company_ca(team, box, tmp_path):
-    remote = GitHost(team.index, team.box).url
-    team.box.git(f"--git-dir={remote}", "update-server-info")
+    git = (f"--git-dir={team.box.root / 'remote.git'}", f"--work-tree={team.index}")
+    team.box.git("init", "--quiet", "--bare", team.box.root / "remote.git")
+    team.box.git(*git, "add", "--all")
+    team.box.git(*git, "commit", "--quiet", "--message=Publish")
+    team.box.git(*git, "update-server-info")
     authority = Authority(tmp_path)
     box.env["SSL_CERT_FILE"] = str(authority.file)
     with FileServer(team.box.root, authority) as server:
