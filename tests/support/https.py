@@ -108,6 +108,30 @@ class _Handler(BaseHTTPRequestHandler):
         pass
 
 
+class FileHandler(_Handler):
+    def do_GET(self):
+        self.record()
+        server = self.server
+        if server.authorization and self.headers["Authorization"] != server.authorization:
+            self.answer(401, {"WWW-Authenticate": 'Basic realm="index"'})
+        elif server.redirect_to:
+            self.answer(302, {"Location": server.redirect_to + self.path})
+        elif server.endless and self.path.endswith(server.endless):
+            self.send_response(200)
+            self.end_headers()
+            while True:
+                self.wfile.write(b" " * _CHUNK)
+        else:
+            self.send_file()
+
+    def send_file(self):
+        file = (self.server.folder / unquote(urlsplit(self.path).path).lstrip("/")).resolve()
+        if file.is_relative_to(self.server.folder) and file.is_file():
+            self.answer(200, body=file.read_bytes())
+        else:
+            self.answer(404)
+
+
 class FileServer(_Server):
     """Serves `folder` at `url`; without an `authority`, in plain HTTP.
 
@@ -115,11 +139,13 @@ class FileServer(_Server):
     on to, and `endless` the end of the paths whose body never ends.
     """
 
+    handler = FileHandler
+
     def __init__(self, folder, authority, host=LOOPBACK):
         self.folder = Path(folder).resolve()
         self.authority = authority
         self.authorization = self.redirect_to = self.endless = None
-        super().__init__(_FileHandler)
+        super().__init__(self.handler)
         self.url = f"{'https' if authority else 'http'}://{host}:{self.server_port}"
 
     def get_request(self):
@@ -132,27 +158,6 @@ class FileServer(_Server):
 
     def downloads(self):
         return [request.path for request in self.requests if request.path.endswith(".zip")]
-
-
-class _FileHandler(_Handler):
-    def do_GET(self):
-        self.record()
-        server = self.server
-        path = unquote(urlsplit(self.path).path)
-        file = (server.folder / path.lstrip("/")).resolve()
-        if server.authorization and self.headers["Authorization"] != server.authorization:
-            self.answer(401, {"WWW-Authenticate": 'Basic realm="index"'})
-        elif server.redirect_to:
-            self.answer(302, {"Location": server.redirect_to + self.path})
-        elif server.endless and path.endswith(server.endless):
-            self.send_response(200)
-            self.end_headers()
-            while True:
-                self.wfile.write(b" " * _CHUNK)
-        elif file.is_relative_to(server.folder) and file.is_file():
-            self.answer(200, body=file.read_bytes())
-        else:
-            self.answer(404)
 
 
 class Proxy(_Server):

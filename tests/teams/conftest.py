@@ -38,8 +38,13 @@ def server(team, authority):
         yield server
 
 
-@pytest.fixture(params=["https", "git"])
-def host(request, team):
-    if request.param == "git":
-        return GitHost(team.index, team.box)
-    return request.getfixturevalue("server")
+@pytest.fixture
+def git_host(team, authority):
+    with GitHost(team.box, authority, team.index) as host:
+        host.sync()
+        yield host
+
+
+@pytest.fixture(params=["server", "git_host"], ids=["https", "git"])
+def host(request):
+    return request.getfixturevalue(request.param)

@@ -5,17 +5,11 @@ import pytest
 from hookpack.index.transport import AccessDenied, Unreachable
 from tests.support.https import FileServer, Proxy, basic
 from tests.teams.refusals import assert_refused, files_under
+from tests.teams.secret import SECRET, assert_no_secret, kept_files, write_netrc
 from tests.teams.team import PACK
 
-SECRET = "opensesame-4711"
 TOKEN_VARIABLE = "HOOKPACK_TOKEN_ACME"
 INSTALL = ["install", f"acme/{PACK}", "--yes"]
-FORMS = [SECRET, basic("ci", SECRET).removeprefix("Basic ")]
-
-
-def write_netrc(file, machine="127.0.0.1"):
-    file.write_text(f"machine {machine}\n  login ci\n  password {SECRET}\n")
-    file.chmod(0o600)
 
 
 @pytest.fixture(params=["token", "netrc", "NETRC"])
@@ -31,15 +25,6 @@ def private(request, server, user):
         user.env["NETRC"] = str(user.root / "logins")
         write_netrc(user.root / "logins")
     return server
-
-
-def assert_no_secret(*things):
-    assert [form for form in FORMS if form in repr(things)] == []
-
-
-def kept_files(user):
-    files = files_under(user.project, user.home)
-    return {path: data for path, data in files.items() if path.name != ".netrc"}
 
 
 def everyday_commands(user):
@@ -102,6 +87,21 @@ def test_an_address_in_a_lock_is_not_sent_the_credentials(team, private, user, a
             user.hookpack(*command, check=False)
     assert other.requests
     assert_no_secret(other.requests)
+
+
+@pytest.mark.parametrize("bound", [{}, {"HOOKPACK_TOKEN_HOST": "127.0.0.1"}], ids=["bare", "bound"])
+def test_the_shared_token_is_not_sent_to_an_address_in_a_lock(team, server, user, authority, bound):
+    team.join(user, server.url)
+    user.hookpack(*INSTALL)
+    user.hookpack("index", "remove", "acme")
+    lock = user.project / ".claude/hookpack/lock.toml"
+    with FileServer(team.index, authority, "localhost") as other:
+        other.authorization = f"Bearer {SECRET}"
+        lock.write_text(lock.read_text().replace(server.url, other.url))
+        check = ["verify", "--refresh", "--fingerprint", team.fingerprint]
+        done = user.hookpack(*check, env={"HOOKPACK_TOKEN": SECRET, **bound}, check=False)
+    assert (done.returncode, bool(other.requests)) == (1, True)
+    assert_no_secret(done, other.requests)
 
 
 def test_another_hosts_netrc_entry_is_not_used(team, server, user):

@@ -4,11 +4,15 @@ import json
 import re
 import shlex
 
+import pytest
 import yaml
 
 from tests.support.environment import ROOT
+from tests.support.https import basic
 from tests.support.sandbox import HOOKPACK, Sandbox
 from tests.support.terminal import run_in_terminal
+from tests.teams.hosts import GitHost
+from tests.teams.secret import SECRET, write_netrc
 from tests.teams.team import PACK, fingerprint, set_version
 
 GUIDE = (ROOT / "docs/teams.md").read_text("utf-8")
@@ -20,23 +24,20 @@ def blocks(text, language):
     return re.findall(rf"(?ms)^```{language}\n(.*?)^```$", text)
 
 
-def with_programs(box):
-    """`hookpack`, and an `ssh` that runs git's command here and opens no connection."""
-    box.write(box.bin / "ssh", '#!/bin/sh\nfor last; do :; done\nexec sh -c "$last"\n', 0o755)
-    box.env["GIT_SSH_VARIANT"] = "simple"
+def with_hookpack(box):
     command = f'#!/bin/sh\nPYTHONPATH={shlex.quote(str(ROOT))} exec {shlex.join(HOOKPACK)} "$@"\n'
     box.write(box.bin / "hookpack", command, 0o755)
     return box
 
 
 class Reader:
-    def __init__(self, box):
-        self.box = with_programs(box)
+    def __init__(self, box, host):
+        self.box = with_hookpack(box)
         self.repos = [box.home / "src" / name for name in REPOSITORIES]
         for repo in self.repos:
             box.git("init", "--quiet", repo)
-        box.env["INDEX"] = f"git@git.invalid:{box.root}/hooks.git"
-        box.git("init", "--quiet", "--bare", box.root / "hooks.git")
+        box.env |= {"INDEX": host.url, "SSL_CERT_FILE": host.authority.file}
+        write_netrc(box.home / ".netrc", login="x-access-token")
         self.unread = dict(re.findall(r"(?ms)^## ([^\n]*)(.*?)(?=^## |\Z)", GUIDE))
         self.arrays = re.findall(r"(?m)^\w+=\(.*", GUIDE)
 
@@ -67,21 +68,23 @@ class Reader:
 
 def fresh_runner(reader, folder):
     """A CI machine with a clone of one repository, and no pin."""
-    runner = with_programs(Sandbox(folder))
+    runner = with_hookpack(Sandbox(folder))
     reader.box.git("add", "--all", cwd=reader.repos[0])
     reader.box.git("commit", "--quiet", "--allow-empty", "--message=Hooks", cwd=reader.repos[0])
     runner.git("clone", "--quiet", reader.repos[0], runner.home / "src/api")
-    runner.env["FINGERPRINT"] = reader.box.env["FINGERPRINT"]
+    runner.env |= {name: reader.box.env[name] for name in ("FINGERPRINT", "SSL_CERT_FILE")}
+    runner.env |= {"HOOKPACK_TOKEN": SECRET, "HOOKPACK_TOKEN_HOST": "127.0.0.1"}
     return runner
 
 
 def run_publishing_job(reader, folder):
-    runner = with_programs(Sandbox(folder))
+    runner = with_hookpack(Sandbox(folder))
+    runner.env["SSL_CERT_FILE"] = reader.box.env["SSL_CERT_FILE"]
     runner.hookpack("new", "packs/from-ci")
     given = {
         "${{ vars.INDEX }}": reader.box.env["INDEX"],
-        "${{ vars.KNOWN_HOSTS }}": "",
-        "${{ secrets.INDEX_DEPLOY_KEY }}": "",
+        "${{ vars.INDEX_HOST }}": "127.0.0.1",
+        "${{ secrets.INDEX_TOKEN }}": SECRET,
         "${{ secrets.HOOKPACK_SIGNING_KEY }}": (reader.box.home / ".ssh/acme-ci").read_text(),
     }
     [workflow] = blocks(GUIDE, "yaml")
@@ -98,8 +101,14 @@ def test_the_rollout_takes_five_commands():
     assert len(rollout.splitlines()) == 5
 
 
-def test_the_guide_from_top_to_bottom(box, tmp_path):
-    reader = Reader(box)
+@pytest.fixture
+def reader(box, authority):
+    with GitHost(box, authority) as host:
+        host.authorization = basic("x-access-token", SECRET)
+        yield Reader(box, host)
+
+
+def test_the_guide_from_top_to_bottom(reader, box, tmp_path):
     shown = reader.follow("Before you start")
     box.env["FINGERPRINT"] = fingerprint(box.home / ".ssh/acme-root")
     assert box.env["FINGERPRINT"] in shown
