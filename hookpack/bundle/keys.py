@@ -2,7 +2,6 @@
 
 import hashlib
 from base64 import b64encode
-from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from hookpack.bundle.errors import BadKey, WeakKey
@@ -52,21 +51,3 @@ def parse_key_blob(blob: bytes) -> PublicKey:
 
 def public_half(key: "Ed25519PrivateKey") -> PublicKey:
     return PublicKey(key.public_key().public_bytes_raw())
-
-
-def load_private_key(path: Path) -> "Ed25519PrivateKey":
-    """Read an OpenSSH private key that has no passphrase."""
-    from cryptography.exceptions import UnsupportedAlgorithm
-    from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
-    from cryptography.hazmat.primitives.serialization import load_ssh_private_key
-
-    refusal = BadKey(f"{path} is not an OpenSSH Ed25519 private key without a passphrase")
-    try:
-        key = load_ssh_private_key(path.read_bytes(), password=None)
-    except OSError as error:
-        raise BadKey(f"cannot read the key {path}: {error.strerror}") from error
-    except (ValueError, TypeError, UnsupportedAlgorithm) as error:
-        raise refusal from error
-    if not isinstance(key, Ed25519PrivateKey):
-        raise refusal
-    return key

@@ -15,7 +15,7 @@ def command(file: Path) -> int:
     """Write an OpenSSH Ed25519 key to FILE, and its public half to FILE.pub.
 
     \b
-    Example:
+    Examples:
       hookpack keygen ~/.ssh/hookpack
     """
     key = generate_key(file)

@@ -15,7 +15,7 @@ def command(folder: Path) -> int:
     """Make the folder NAME, with a small pack of that name and its test cases.
 
     \b
-    Example:
+    Examples:
       hookpack new team-rules
     """
     files = scaffold(folder)

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 from hookpack.bundle.bundle import Bundle
+from hookpack.bundle.left_out import parts_left_out
 from hookpack.bundle.metadata import CAPABILITIES, LAUNCHER_COMMAND, Metadata, read_metadata
 from hookpack.cli import output
 from hookpack.cli.changes import show_code_changes, text_lines
@@ -17,16 +18,6 @@ if TYPE_CHECKING:
     from hookpack.audit.model import Finding
 
 _audited: "dict[str, list[Finding]]" = {}  # By digest: a rollout may show one pack many times.
-
-# Parts of a plugin that only the client's own plugin loader can use.
-_NOT_CARRIED = {
-    "skills": "skills",
-    "agents": "agents",
-    "commands": "slash commands",
-    "output-styles": "output styles",
-    ".mcp.json": "MCP servers",
-    ".lsp.json": "language servers",
-}
 
 
 def show_bundle(
@@ -49,8 +40,7 @@ def show_bundle(
     output.field("Runs", *(output.one_line(_describe(entry)) for entry in metadata.entries))
     if metadata.oldest_client:
         output.field("Needs", f"Claude Code {metadata.oldest_client} or later")
-    tops = {path.partition("/")[0] for path in bundle.files}
-    if parts := [words for top, words in _NOT_CARRIED.items() if top in tops]:
+    if parts := parts_left_out(bundle.files):
         output.field("Left out", f"its {', '.join(parts)}: hookpack installs hooks only")
 
 

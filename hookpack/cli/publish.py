@@ -34,7 +34,7 @@ def command(source: Path, location: str, key_file: str | None, accepted: tuple[s
     vouches for it. A published version never changes.
 
     \b
-    Example:
+    Examples:
       hookpack publish house-rules --to ../index --key ~/.ssh/hookpack
     """
     signer = load_signer(key_file)

@@ -24,7 +24,7 @@ def command(source: Path, style: str) -> int:
     With no cases, each command hook is sent one recorded event. This runs the pack's code.
 
     \b
-    Example:
+    Examples:
       hookpack test team-rules
     """
     bundle = build_bundle(source, signer_of(Ed25519PrivateKey.generate()))

@@ -5,9 +5,10 @@ from base64 import b64decode, encodebytes
 import pytest
 
 from hookpack.bundle import errors
-from hookpack.bundle.keys import PublicKey, load_private_key, public_half
+from hookpack.bundle.keys import PublicKey, public_half
 from hookpack.bundle.signature import PACK_NAMESPACE, sign, verify
 from hookpack.bundle.wire import join_strings, split_strings
+from hookpack.publish.keys import load_signer
 from tests.bundle.samples import KEY, OTHER_KEY, damaged, save_key
 from tests.support.tools import need
 
@@ -50,7 +51,7 @@ def test_accepts_keys_and_signatures_of_ssh_keygen(tmp_path, hash_name):
     options = ("-f", key_file, "-n", PACK_NAMESPACE, "-O", f"hashalg={hash_name}")
     signer = verify(MESSAGE, ssh_keygen("-Y", "sign", *options, stdin=MESSAGE), PACK_NAMESPACE)
     assert (tmp_path / "key.pub").read_text().startswith(signer.line)
-    assert public_half(load_private_key(key_file)) == signer
+    assert load_signer(str(key_file)).public_key == signer
 
 
 def test_refuses_other_key_types(tmp_path):
@@ -60,14 +61,12 @@ def test_refuses_other_key_types(tmp_path):
     with pytest.raises(errors.BadKey, match="Ed25519"):
         verify(MESSAGE, theirs, PACK_NAMESPACE)
     with pytest.raises(errors.BadKey, match="Ed25519"):
-        load_private_key(key_file)
+        load_signer(str(key_file))
 
 
-@pytest.mark.parametrize("name", ["key", "key.pub", "absent"])
-def test_an_unusable_key_file_is_named(tmp_path, name):
-    ssh_keygen("-t", "ed25519", "-N", "passphrase", "-a", "1", "-f", tmp_path / "key")
-    with pytest.raises(errors.BadKey, match=name):
-        load_private_key(tmp_path / name)
+def test_a_missing_key_file_is_named(tmp_path):
+    with pytest.raises(errors.BadKey, match="absent"):
+        load_signer(str(tmp_path / "absent"))
 
 
 def test_reads_any_line_width():

@@ -3,15 +3,14 @@
 import copy
 import json
 import shutil
-from pathlib import Path
 
-from hookpack.bundle.keys import load_private_key, public_half
+from hookpack.publish.keys import load_signer
 
 PACK = "house-rules"
 
 
 def fingerprint(key):
-    return public_half(load_private_key(Path(key))).fingerprint
+    return load_signer(str(key)).fingerprint
 
 
 def set_version(pack, version):

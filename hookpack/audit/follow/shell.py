@@ -51,7 +51,7 @@ def _evaluate(flow: Flow, walk: Callable[[_EveryBranch], object], keeps_first: b
     except Jump:
         pass
     except ShellError as error:
-        flow.report("cannot-follow", f"shell text {error}")
+        flow.report("unreadable-script", f"shell text {error}")
     return shell.budget.saw_rivals
 
 
