@@ -59,3 +59,6 @@ class Refresher:
         )
         if (release.digest, release.signer) != (locked.digest, locked.signer):
             raise HookpackError(f"This {name} {locked.version} is not the one in its index.")
+        if not set(self.fingerprints).isdisjoint(index.verified.pin.roots):
+            # A lock from before a rotation has no proof for the new root, but the index has.
+            pack.problems[:] = [each for each in pack.problems if each.kind != "signer"]

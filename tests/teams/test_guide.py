@@ -80,6 +80,9 @@ def fresh_runner(reader, folder):
 def run_publishing_job(reader, folder):
     runner = with_hookpack(Sandbox(folder))
     runner.env["SSL_CERT_FILE"] = reader.box.env["SSL_CERT_FILE"]
+    # A runner has no git identity.
+    runner.env = {name: text for name, text in runner.env.items() if not name.startswith("GIT_")}
+    runner.env["GIT_CONFIG_NOSYSTEM"] = "1"
     runner.hookpack("new", "packs/from-ci")
     given = {
         "${{ vars.INDEX }}": reader.box.env["INDEX"],
@@ -123,9 +126,10 @@ def test_the_guide_from_top_to_bottom(reader, box, tmp_path):
     assert reader.versions() == {"0.2.0"}
 
     reader.follow("Withdrawing a version", block=0)
-    withdrawn = box.hookpack("-C", reader.repos[0], "verify", "--refresh", check=False)
-    assert withdrawn.returncode == 1
-    assert "Blocks terraform plan" in " ".join((withdrawn.stdout + withdrawn.stderr).split())
+    for command in (["list"], ["upgrade"], ["verify", "--refresh"]):
+        told = box.hookpack("-C", reader.repos[0], *command, check=False)
+        assert "Blocks terraform plan" in " ".join((told.stdout + told.stderr).split())
+    assert told.returncode == 1
     assert reader.blocked_in() == REPOSITORIES
     reader.follow("Withdrawing a version", ["y"], block=1)
     assert reader.versions() == {"0.1.0"}
@@ -137,7 +141,11 @@ def test_the_guide_from_top_to_bottom(reader, box, tmp_path):
     reader.follow("Renewing")
     reader.follow("Changing keys")
     check = ["-C", runner.home / "src/api", "verify", "--fingerprint", box.env["FINGERPRINT"]]
+    runner.hookpack(*check)
     runner.hookpack(*check, "--refresh")
+    runner.hookpack(*check[:-1], fingerprint(box.home / ".ssh/acme-root-2"), "--refresh")
+    no_root = fingerprint(box.home / ".ssh/acme-ci")
+    assert runner.hookpack(*check[:-1], no_root, "--refresh", check=False).returncode == 1
 
     reader.follow("Removing a pack")
     assert reader.blocked_in() == []
