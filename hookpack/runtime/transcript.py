@@ -30,6 +30,19 @@ def lines(path: str) -> Iterator[bytes]:
             yield _long_row(file, line) if len(line) == _PIECE else line
 
 
+def pieces(path: str) -> Iterator[bytes]:
+    """As `lines`, but many whole rows at a time, which is quicker where the rows are small."""
+    if not os.path.isfile(path):
+        return
+    with open(path, "rb") as file:
+        while piece := file.read(_PIECE):
+            if end := piece.rfind(b"\n") + 1:
+                file.seek(end - len(piece), 1)
+                yield piece[:end]
+            else:
+                yield _long_row(file, piece)
+
+
 def _long_row(file: BinaryIO, piece: bytes) -> bytes:
     row = bytearray()
     rest = b""

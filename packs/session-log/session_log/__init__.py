@@ -1,0 +1,1 @@
+"""A private log of sessions and compactions."""
