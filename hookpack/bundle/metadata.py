@@ -26,6 +26,8 @@ CAPABILITIES = {
     "blocks-tools": "can refuse tool calls",
     "blocks-prompts": "can refuse prompts",
     "blocks-stop": "can keep the agent from stopping",
+    "blocks-model-switches": "can refuse a change of model",
+    "answers-forms": "can answer or decline the forms of MCP servers for you",
     "writes-project": "changes files in the project",
     "runs-project-code": "runs the project's own code and tools",
     "runs-programs": "runs programs installed on this machine",

@@ -1,0 +1,16 @@
+"""A form is answered from the options, and a harmless reply passes."""
+
+from collections.abc import Iterator
+
+from benchmarks.cases import Case, NewBox, bare_interpreter, installed_hook
+
+ROUNDS = 200
+OPTIONS = {"elicitation-policy.servers": {"demo": {"environment": "staging"}}}
+
+
+def cases(new_box: NewBox) -> Iterator[Case]:
+    yield bare_interpreter(new_box())
+    box = new_box()
+    box.install("elicitation-policy", options=OPTIONS)
+    for event in ("Elicitation", "ElicitationResult"):
+        yield installed_hook(event, box, box.payload(event), at_most=1.6)

@@ -1,0 +1,16 @@
+"""A switch that the rules allow, and the guidance after it."""
+
+from collections.abc import Iterator
+
+from benchmarks.cases import Case, NewBox, bare_interpreter, installed_hook
+
+ROUNDS = 200
+OPTIONS = {"model-policy.deny": ["opus", "[1m]"], "model-policy.guidance": {"sonnet": "Be brief."}}
+
+
+def cases(new_box: NewBox) -> Iterator[Case]:
+    yield bare_interpreter(new_box())
+    box = new_box()
+    box.install("model-policy", options=OPTIONS)
+    for event in ("PreModelSwitch", "PostModelSwitch"):
+        yield installed_hook(event, box, box.payload(event), at_most=1.6)

@@ -1,0 +1,79 @@
+"""Recognise a password or key in what was typed. Plain string work: `re` is slow to load."""
+
+from __future__ import annotations
+
+from elicitation_policy.wording import names_secret
+
+_PREFIXES = (
+    *("sk-", "sk_live_", "sk_test_", "rk_live_", "rk_test_", "whsec_", "github_pat_", "glpat-"),
+    *("ghp_", "gho_", "ghu_", "ghs_", "ghr_", "xoxa-", "xoxb-", "xoxp-", "xoxr-", "xoxs-"),
+    *("xapp-", "npm_", "pypi-", "hf_", "AIza", "GOCSPX-", "ya29.", "SG.", "hvs.", "dop_v1_"),
+    *("shpat_", "dckr_pat_", "lin_api_", "gsk_", "xai-", "ATATT", "AGE-SECRET-KEY-"),
+)
+_SEPARATORS = str.maketrans(dict.fromkeys("\"'`,;()[]{}<>&?\\", " "))
+_PLACEHOLDERS = ("$", "*", "%", "/", "~", "...")
+
+
+def holds_secret(text: str) -> bool:
+    if ("-----BEGIN" in text and "PRIVATE KEY" in text) or "PuTTY-User-Key-File" in text:
+        return True
+    words = text.translate(_SEPARATORS).split()
+    for at, word in enumerate(words):
+        if len(word) >= 20 and any(map(_is_key, _split(word, "=:/@"))):
+            return True
+        if "://" in word:
+            login = word.partition("://")[2].partition("/")[0].rpartition("@")[0]
+            if _is_literal(login.partition(":")[2]):
+                return True
+            continue
+        following = words[at + 1 : at + 3]
+        if word in ("Bearer", "Basic") and following and _is_random(following[0]):
+            return True
+        if _is_assignment(word, following):
+            return True
+    return False
+
+
+def _is_assignment(word: str, following: list[str]) -> bool:
+    """`DB_PASSWORD=x`, `"token": "a1b2c3"` or `my password is hunter2`."""
+    name, equals, value = word.partition("=")
+    if equals and value:
+        return _is_literal(value) and names_secret(name)
+    name, colon, value = word.partition(":")
+    if not (colon or equals):
+        if len(following) < 2 or following[0] not in (":", "=", "is"):
+            return False
+        following = following[1:]
+    value = (value or "".join(following[:1])).rstrip(".")
+    # "The password is wrong" is a sentence.
+    is_wordlike = value.replace("-", "").isalpha() or len(value) < 6
+    return not is_wordlike and _is_literal(value) and names_secret(name)
+
+
+def _is_literal(value: str) -> bool:
+    is_setting = value.lower() in ("", "true", "false", "none", "null")
+    return not is_setting and not value.startswith(_PLACEHOLDERS)
+
+
+def _is_key(word: str) -> bool:
+    word = word.rstrip(".!")
+    if word.startswith(("AKIA", "ASIA")):
+        return len(word) == 20 and word.isalnum() and word.isupper()
+    if word.startswith("eyJ"):
+        return word.count(".") >= 2 and len(word) >= 30
+    return word.startswith(_PREFIXES) and len(word) >= 20 and _is_random(word)
+
+
+def _is_random(word: str) -> bool:
+    """Unlike `sk-learn-migration-notes-2024`, a key has a long unbroken run, or mixes all kinds."""
+    kinds = (str.isupper, str.islower, str.isdigit)
+    return any(
+        len(run) >= 16 or (len(run) >= 8 and all(any(map(kind, run)) for kind in kinds))
+        for run in _split(word, "-_.")
+    )
+
+
+def _split(word: str, separators: str) -> list[str]:
+    for separator in separators:
+        word = word.replace(separator, " ")
+    return word.split()
