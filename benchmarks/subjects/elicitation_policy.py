@@ -14,3 +14,7 @@ def cases(new_box: NewBox) -> Iterator[Case]:
     box.install("elicitation-policy", options=OPTIONS)
     for event in ("Elicitation", "ElicitationResult"):
         yield installed_hook(event, box, box.payload(event), at_most=1.6)
+    box = new_box()
+    box.install("elicitation-policy")
+    call = box.payload("PostToolUse", tool_name="mcp__demo__ask")
+    yield installed_hook("PostToolUse, with no notice waiting", box, call, at_most=1.6)

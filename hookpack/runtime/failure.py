@@ -13,7 +13,14 @@ _TOOL_EVENTS = ("PreToolUse", "PreSkillShellCommand")
 # These take a failure from the exit status, and would read a JSON reply as a path.
 _WORKTREE_EVENTS = ("WorktreeCreate", "WorktreeRemove")
 # The client shows the user no `systemMessage` from these.
-_UNHEARD_EVENTS = (*_WORKTREE_EVENTS, "ConfigChange", "DirectoryAdded", "SessionEnd")
+_UNHEARD_EVENTS = (
+    *_WORKTREE_EVENTS,
+    "ConfigChange",
+    "DirectoryAdded",
+    "SessionEnd",
+    "Elicitation",
+    "ElicitationResult",
+)
 
 
 def report(pack: str, is_guard: bool, event_name: str, error: Exception) -> tuple[int, str, str]:

@@ -6,7 +6,6 @@ import os
 
 from elicitation_policy.wording import asks_for_secret, names_secret, secret_fields
 from hookpack.runtime import wildcards
-from hookpack.runtime.errors import PackError
 from hookpack.runtime.reply import Reply
 from hookpack.runtime.text import printable, shorten
 
@@ -16,6 +15,8 @@ if TYPE_CHECKING:
 
     from hookpack.runtime.event import Event
 
+NOTICES = "notices.txt"
+
 
 def on_form(event: Event) -> Reply | None:
     schema = event.data.get("requested_schema") or {}
@@ -24,6 +25,9 @@ def on_form(event: Event) -> Reply | None:
         if not _is_exempt(event, name):
             return _decline_secret(event, "a form that asks for", name)
     policy = _policy(event)
+    if not isinstance(policy, dict) and policy not in ("ask", "decline"):
+        wanted = '"ask", "decline" or an object of answers'
+        return _say(event, f"its entry in elicitation-policy.servers must be {wanted}. Correct it.")
     if policy == "decline":
         return _say(event, "declined a request, as its options say.", action="decline")
     for name in filter(names_secret, fields):
@@ -50,17 +54,26 @@ def on_reply(event: Event) -> Reply | None:
     return None if name is None else _decline_secret(event, "a reply that holds", name)
 
 
+def after_tool(event: Event) -> Reply | None:
+    """Show the notices here: the client shows none from the two elicitation events."""
+    waiting = os.path.join(event.session_dir(), NOTICES)
+    taken = f"{waiting}.{os.getpid()}"
+    try:
+        os.rename(waiting, taken)  # Of parallel calls, one gets them.
+    except FileNotFoundError:
+        return None
+    with open(taken, encoding="utf-8") as file:
+        notices = file.read().splitlines()
+    os.remove(taken)
+    return Reply(message="\n".join(dict.fromkeys(notices)))
+
+
 def _policy(event: Event) -> str | dict[str, Any]:
     """The server's own entry, or else that of the longest wildcard that fits."""
     servers, server = event.pack.options["servers"], event.data["mcp_server_name"]
     fitting = (pattern for pattern in servers if wildcards.matches(pattern, server))
     key = server if server in servers else max(fitting, key=len, default=None)
     policy: str | dict[str, Any] = servers.get(key, "ask")
-    if not isinstance(policy, dict) and policy not in ("ask", "decline"):
-        raise PackError(
-            f'{event.pack.options_file}: "{key}" in elicitation-policy.servers must be "ask", '
-            '"decline" or an object of answers. Correct it.'
-        )
     return policy
 
 
@@ -100,13 +113,23 @@ def _decline_secret(event: Event, what: str, field: str) -> Reply:
         f"declined {what} a password or key in {label}. "
         "If it should pass, add SERVER/FIELD to elicitation-policy.allow_secrets."
     )
-    # The client keeps the user's own content unless it is replaced.
-    return _say(event, text, action="decline", content={})
+    return _say(event, text, action="decline")
 
 
 def _say(event: Event, text: str, **fields: object) -> Reply:
     message = f"elicitation-policy, for {event.data['mcp_server_name']}: {text}"
-    return Reply(message=printable(" ".join(message.split())), fields=fields)
+    message = printable(" ".join(message.split()))
+    try:
+        with open(os.path.join(event.session_dir(), NOTICES), "a", encoding="utf-8") as file:
+            file.write(message + "\n")
+    except OSError as error:  # The decision must stand on a full disk too.
+        message += f" (Not saved: {error.strerror}.)"
+    return Reply(message=message, fields=fields)
 
 
-HOOKS = {"Elicitation": on_form, "ElicitationResult": on_reply}
+HOOKS = {
+    "Elicitation": on_form,
+    "ElicitationResult": on_reply,
+    "PostToolUse": after_tool,
+    "PostToolUseFailure": after_tool,
+}

@@ -68,7 +68,8 @@ def _is_random(word: str) -> bool:
     """Unlike `sk-learn-migration-notes-2024`, a key has a long unbroken run, or mixes all kinds."""
     kinds = (str.isupper, str.islower, str.isdigit)
     return any(
-        len(run) >= 16 or (len(run) >= 8 and all(any(map(kind, run)) for kind in kinds))
+        (len(run) >= 16 and not (run.isalpha() and run.islower() and len(run) <= 22))
+        or (len(run) >= 8 and all(any(map(kind, run)) for kind in kinds))
         for run in _split(word, "-_.")
     )
 

@@ -46,10 +46,10 @@ _ABOUT = _set(
     "name names id ids path file filename length count limit budget usage type kind format policy "
     "hint label url uri endpoint expiry expiration expires ttl lifetime scope scopes manager "
     "store provider helper prefix arn version rotation reset env var variable symbol address "
-    "description fingerprint size algorithm santa cost days"
+    "description fingerprint size algorithm santa cost days recovery strength rules requirements"
 )
 # Before it, these do: `path to the private key`, `never enter a password`.
-_ASIDE = _set("not never without no don dont t how which when where whether why")
+_ASIDE = _set("not never without no don dont how when where whether why")
 _SUBJECTS = _ABOUT | _set("number email username location")
 _LINKS = _set("of to for that holding containing")
 _REQUESTS = _set("enter paste provide type input supply give need needs what confirm share send")
@@ -72,7 +72,8 @@ def asks_for_secret(message: str) -> bool:
     """For a form's message, which may well mention a secret and ask for something else."""
     for words in _sentences(message):
         at = _secret_at(words)
-        is_bare = len(words) <= 3 and at == len(words) - 1
+        # A bare prompt: "API key" or "Password for db1".
+        is_bare = at <= 2 and words[at + 1 : at + 2] in ([], ["for"])
         if at >= 0 and (is_bare or _REQUESTS.intersection(words[:at]) or "required" in words):
             return True
     return False

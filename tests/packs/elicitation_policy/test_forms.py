@@ -144,6 +144,14 @@ def test_the_closest_entry_decides(box):
     assert 'must be "ask"' in form(box, {}, mcp_server_name="bad").message
 
 
+def test_a_notice_is_shown_once_when_the_call_ends(box):
+    install(box)
+    form(box, {"password": TEXT}, session_id="one")
+    call = {"session_id": "one", "tool_name": "mcp__demo__ask"}
+    assert '"password"' in box.fire("PostToolUseFailure", **call).message
+    assert not box.fire("PostToolUse", **call).replies
+
+
 def client_args(*servers):
     server = {"command": sys.executable, "args": ["-I", form_server.__file__]}
     config = json.dumps({"mcpServers": dict.fromkeys(servers, server)})
@@ -174,9 +182,10 @@ def test_real_client_withholds_a_typed_key(box):
             client.keys("End")
             client.send(typed)
             client.keys("Enter")
-        print(client.wait_for("all done"))
+        client.wait_for("all done")
+        assert KEY not in client.wait_for("declined a reply that holds a password or key")
         session = client.session()
     plain, secret = (json.loads(result.text) for result in session.tool_results)
     assert plain == {"action": "accept", "content": {"note": "staging"}}
-    assert secret["action"] == "decline"
+    assert secret == {"action": "decline"}
     assert not session.model_saw(KEY)
