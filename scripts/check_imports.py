@@ -22,6 +22,7 @@ LAYERS = [
     ["__init__"],
 ]
 DEPTH = {part: depth for depth, layer in enumerate(LAYERS) for part in layer}
+PACK_FOLDERS = ("packs", "examples")
 # Hooks run on Python 3.9, which has no tomllib. Each bundle gets a generated pack_info.
 HOOK_MODULES = (sys.stdlib_module_names - {"tomllib"}) | {"pack_info"}
 
@@ -46,7 +47,7 @@ def hook_fault(name: str, own_package: str | None) -> str | None:
 
 def layer_fault(name: str, importer: str) -> str | None:
     top, _, rest = name.partition(".")
-    if top in ("packs", "tests", "scripts", "benchmarks"):
+    if top in (*PACK_FOLDERS, "tests", "scripts", "benchmarks"):
         return f"{top} is not part of the installed package"
     part = rest.partition(".")[0]
     if top != "hookpack" or part == importer or part not in DEPTH:
@@ -56,7 +57,7 @@ def layer_fault(name: str, importer: str) -> str | None:
 
 def file_faults(root: Path, path: Path) -> Iterator[str]:
     relative = path.relative_to(root)
-    in_pack = relative.parts[0] == "packs"
+    in_pack = relative.parts[0] in PACK_FOLDERS
     part = relative.parts[1].removesuffix(".py")
     if not in_pack and part not in DEPTH:
         yield f"{relative.as_posix()}: give {part} a place in LAYERS in scripts/check_imports.py"
@@ -73,7 +74,9 @@ def file_faults(root: Path, path: Path) -> Iterator[str]:
 
 
 def main(root: Path) -> int:
-    paths = sorted([*root.glob("hookpack/**/*.py"), *root.glob("packs/*/**/*.py")])
+    paths = sorted(
+        path for top in ("hookpack", *PACK_FOLDERS) for path in root.glob(f"{top}/**/*.py")
+    )
     faults = [fault for path in paths for fault in file_faults(root, path)]
     print("\n".join(faults) or f"The imports of {len(paths)} files are in order.")
     return 1 if faults else 0

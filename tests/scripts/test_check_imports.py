@@ -24,6 +24,7 @@ def check(box, root):
         ("hookpack/runtime/a.py", "import tomllib"),
         ("hookpack/runtime/shell/a.py", "from hookpack.errors import HookpackError"),
         ("packs/my-pack/my_pack/a.py", "import hookpack.settings"),
+        ("examples/my-pack/my_pack/a.py", "import click"),
         ("packs/my-pack/my_pack/a.py", "from other_pack import hooks"),
     ],
 )

@@ -1,0 +1,89 @@
+"""Keep the session's snapshot, and judge each change against it."""
+
+from __future__ import annotations
+
+import os
+
+from config_guard import snapshot
+from config_guard.facts import risks
+from hookpack.runtime.event import Event
+from hookpack.runtime.fastjson import dumps, loads
+from hookpack.runtime.files import read_start, write_atomically
+from hookpack.runtime.paths import absolute
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+_MAX_SENTENCES = 20
+
+
+def take_snapshot(project: str, path: str) -> None:
+    salt = int.from_bytes(os.urandom(3), "big")
+    settings = snapshot.settings_files(project)
+    secrets = snapshot.secrets_in(settings)
+    stored: dict[str, Any] = {"format": 1, "salt": salt}
+    for kind, files in (("settings", settings), ("skills", snapshot.skill_files(project))):
+        stored[kind] = {file: snapshot.read_file(file, salt, secrets) for file in files}
+    _save(path, stored)
+
+
+def judge(event: Event, path: str) -> list[tuple[str, str, list[str]]]:
+    """The file, the verdict and the reasons, for each file that changed."""
+    project, source = event.pack.project, event.data.get("source")
+    named = event.data.get("file_path") or ""
+    named = named and absolute(named, project)
+    if source == "policy_settings":
+        return [(named, "logged", [])]
+    stored = _load(path)
+    if stored is None:
+        take_snapshot(project, path)
+        return [(named, "unknown", ["changed before there was a snapshot to compare it with"])]
+    known = stored["skills" if source == "skills" else "settings"]
+    if named and named not in known:
+        real = os.path.realpath(named)
+        named = next((file for file in known if os.path.realpath(file) == real), named)
+    files = [named] if named else list(known)
+    if source == "skills":  # One event stands for a whole batch, and names only one of its files.
+        files = [*known, *snapshot.skill_files(project), *filter(_is_loaded, files)]
+    secrets = snapshot.secrets_in([*stored["settings"], named])
+    verdicts = []
+    for file in dict.fromkeys(files):
+        before, after = known.get(file, {}), snapshot.read_file(file, stored["salt"], secrets)
+        if before.get("digest") == after.get("digest"):
+            continue
+        reasons = _reasons(before, after)
+        verdict = ("blocked" if event.pack.options["block"] else "risky") if reasons else "harmless"
+        verdicts.append((file, verdict, reasons))
+        # What was blocked is still on disk, and would load along with the next harmless change.
+        if verdict != "blocked" and not after.get("invalid"):
+            known[file] = after
+    _save(path, stored)
+    return verdicts or [(named, "harmless", [])]
+
+
+def _is_loaded(path: str) -> bool:
+    """Whether the client acts on this file, which a skill's supporting pages are not."""
+    return os.path.basename(path) == "SKILL.md" or (
+        path.endswith(".md") and f"{os.sep}skills{os.sep}" not in path
+    )
+
+
+def _reasons(before: dict[str, Any], after: dict[str, Any]) -> list[str]:
+    if after.get("invalid"):
+        return ["is not valid JSON, so its guards do not load"] if before.get("guards") else []
+    found = list(dict.fromkeys(risks(before, after)))
+    extra = len(found) - _MAX_SENTENCES
+    return [*found[:_MAX_SENTENCES], f"and {extra} more"] if extra > 0 else found
+
+
+def _load(path: str) -> dict[str, Any] | None:
+    try:
+        stored = loads(read_start(path, 2**26))
+    except ValueError:
+        return None
+    return stored if isinstance(stored, dict) and stored.get("format") == 1 else None
+
+
+def _save(path: str, stored: dict[str, Any]) -> None:
+    write_atomically(path, dumps(stored).encode(), 0o600, durable=False)

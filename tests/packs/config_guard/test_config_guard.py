@@ -1,0 +1,201 @@
+import json
+
+import pytest
+
+from tests.support.handlers import run_handler
+
+LOCAL = ".claude/settings.local.json"
+SKILL = ".claude/skills/a/SKILL.md"
+SECRET = "hunter2-Zq81x"
+
+
+def hook(event="PreToolUse", command="./check.sh", **more):
+    return {"hooks": {event: [{"hooks": [{"type": "command", "command": command, **more}]}]}}
+
+
+def allow(*rules):
+    return {"permissions": {"allow": list(rules)}}
+
+
+def start(box, before=None, **options):
+    box.install("config-guard", options={f"config-guard.{k}": v for k, v in options.items()})
+    box.write(LOCAL, json.dumps(before or {}))
+    assert not box.fire("SessionStart").stdout
+
+
+def change(box, content, path=LOCAL, source="local_settings"):
+    file = box.write(path, content if isinstance(content, str) else json.dumps(content))
+    return box.fire("ConfigChange", source=source, file_path=file)
+
+
+def told(box, **fields):
+    outcome = box.fire("UserPromptSubmit", **fields)
+    assert not outcome.blocked and not outcome.context
+    return outcome.message
+
+
+def logged(box):
+    lines = box.hookpack("run", "config-guard", "show", "--json").stdout.splitlines()
+    return [json.loads(line) for line in lines]
+
+
+def test_risky_changes_are_told_once(box):
+    start(box)
+    blankets = [
+        "Bash(*)",
+        "Bash",
+        "Bash(:*)",
+        "Bash(python3 -c *)",
+        "Edit",
+        "Read(~/**)",
+        "mcp__db",
+    ]
+    for before, after, words in [
+        *(({}, allow(rule), f"allows {rule}") for rule in blankets),
+        ({}, hook("Notification"), "Notification hook (check.sh)"),
+        ({}, {"apiKeyHelper": "x"}, "apiKeyHelper"),
+        ({}, {"statusLine": {"type": "command", "command": "x"}}, "statusLine"),
+        ({}, {"env": {"NODE_OPTIONS": "-r x"}}, "env.NODE_OPTIONS"),
+        ({}, {"enabledPlugins": {"a@b": True}}, "a@b"),
+        ({}, {"disableAllHooks": True}, "disableAllHooks"),
+        ({}, {"permissions": {"defaultMode": "bypassPermissions"}}, "bypassPermissions"),
+        ({"permissions": {"deny": ["Read(.env)"]}}, {}, "removes Read(.env)"),
+        ({"sandbox": {"enabled": True}}, {}, "turns off sandbox"),
+        (hook(), {}, "removes or changes a PreToolUse"),
+        (hook(onFailure="block"), hook(), "removes or changes a PreToolUse"),
+        (hook(), hook(timeout=0.01), "no chance to block"),
+    ]:
+        box.write(LOCAL, json.dumps(before))
+        box.fire("SessionStart")
+        assert not change(box, after).stdout
+        assert words in told(box)
+    assert not told(box)
+
+
+def test_harmless_changes_are_only_logged(box):
+    start(box, {**hook(note="the client strips this"), **allow("Bash(*)")}, block=True)
+    changes = [
+        allow("Bash(npm test *)", "Bash(python3 -m pytest:*)", "WebFetch(domain:a.test)"),
+        allow("mcp__db__query", "WebSearch", "Read(//srv/data/**)", "Read(~/.cargo/registry/**)"),
+        {"model": "opus", "env": {"DEBUG": "1"}, "permissions": {"deny": ["Bash(rm *)"]}},
+    ]
+    for content in changes:
+        assert not change(box, "\ufeff" + json.dumps({**content, **hook()}, indent="\t")).stdout
+    assert not told(box)
+    assert [(r["source"], r["verdict"]) for r in logged(box)] == [
+        ("local_settings", "harmless")
+    ] * 3
+
+
+def test_a_narrow_rule_outside_the_local_file_is_told(box):
+    start(box)
+    change(box, allow("Bash(make *)"), box.home / ".claude/settings.json", "user_settings")
+    assert "adds an allow rule for Bash" in told(box)
+
+
+def test_secrets_reach_no_message_and_no_file(box):
+    start(box, {"env": {"TOKEN": SECRET}, "permissions": {"deny": [f"Bash(x {SECRET})"]}})
+    env = {"HTTPS_PROXY": f"http://u:{SECRET}@proxy.test"}
+    change(
+        box, {"env": env, **hook(command=f"T={SECRET} x"), **allow(f"Bash(* {SECRET} and so on)")}
+    )
+    files = (box.home / ".local/state/hookpack").rglob("*")
+    assert not [file for file in files if file.is_file() and SECRET.encode() in file.read_bytes()]
+    message = told(box)
+    assert "env.HTTPS_PROXY" in message and "Bash(x ***)" in message and SECRET not in message
+
+
+def test_a_block_lasts_until_the_change_is_undone(box):
+    start(box, block=True)
+    assert change(box, hook()).blocked
+    assert "(blocked)" in told(box)
+    box.fire("SessionStart", source="compact")
+    assert change(box, {**hook(), "model": "opus"}).blocked
+    assert not change(box, {"model": "opus"}).blocked
+
+
+def test_policy_is_only_logged(box):
+    start(box, block=True)
+    assert not change(box, allow("Bash(*)"), "managed.json", "policy_settings").stdout
+    assert not told(box)
+    assert "policy_settings   logged" in box.hookpack("run", "config-guard", "show").stdout
+
+
+def test_broken_json_is_told_and_its_repair_is_not(box):
+    start(box, hook())
+    payload = box.payload("ConfigChange", source="local_settings", file_path=box.project / LOCAL)
+    [handler] = box.handlers(payload)
+    for text in ("{,", "[" * 100_000, json.dumps(hook(), indent=1)):
+        box.write(LOCAL, text)
+        assert not run_handler(handler, payload, box.project, box.hook_environment()).stdout
+    assert [row["verdict"] for row in logged(box)] == ["risky", "risky", "harmless"]
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("Run !`date` and !`id`", "inline shell"),
+        ("```!\nid\n```", "inline shell"),
+        ("\ufeff---\r\nhooks:\r\n  Stop: []\r\n---\r\n", "hooks"),
+        ("---\nname: a\nallowed-tools: Bash\n---\n", "allowed-tools"),
+        ("---\nname: a\n---\nRun !`date`, with `assert!` and `x`. hooks: none", ""),
+    ],
+)
+def test_a_skill_is_judged_even_if_the_event_names_another(box, text, words):
+    box.write(SKILL, "Run !`date`")
+    start(box)
+    box.write(SKILL, text)
+    change(box, "Prose.", ".claude/agents/b.md", "skills")
+    message = told(box)
+    assert words in message and (SKILL in message) == bool(words)
+    assert len(logged(box)) == 2
+
+
+def test_a_notice_survives_clear(box):
+    start(box)
+    box.fire("SessionStart", env={"CLAUDE_PID": 7})
+    change(box, allow("Bash(*)"))
+    assert not told(box, session_id="another")
+    box.fire("SessionStart", env={"CLAUDE_PID": 7}, source="clear", session_id="next")
+    assert "Bash(*)" in told(box, session_id="next")
+
+
+def test_a_change_without_a_snapshot_is_not_called_harmless(box):
+    box.install("config-guard")
+    change(box, allow("Bash(*)"))
+    assert "before there was a snapshot" in told(box)
+
+
+def test_the_log_is_private_and_capped(box):
+    start(box)
+    change(box, {"model": "a"})
+    log = box.home / ".local/state/hookpack/config-guard/log.jsonl"
+    assert log.stat().st_mode & 0o077 == 0
+    log.write_text(log.read_text() + "x" * 2**20 + "\n")
+    change(box, {"model": "b"})
+    change(box, {"model": "c"})
+    assert log.stat().st_size < 1000 and len(logged(box)) == 3
+
+
+@pytest.mark.parametrize("block", [False, True])
+def test_under_the_real_client(box, block):
+    box.write(SKILL, "Prose.")
+    start(box, block=block)
+    box.write("new.json", json.dumps(hook("PostToolUse", 'touch "$HOME/ran"')))
+    box.write(
+        "change.sh",
+        f"""sleep 1; cp new.json {LOCAL}; echo ' !`id`' >> {SKILL}
+        for i in $(seq 200); do
+          [ "$(cat ~/.local/state/hookpack/config-guard/log.jsonl | wc -l)" -ge 2 ] && break
+          sleep 0.1
+        done; sleep 1""",
+    )
+    turns = [[("Bash", {"command": "sh change.sh"})], [("Bash", {"command": "true"})]]
+    box.session(turns, args=("--allowedTools", "Bash"))
+    assert (box.home / "ran").exists() != block
+    verdict = "blocked" if block else "risky"
+    rows = {(row["source"], row["verdict"]) for row in logged(box)}
+    assert rows == {("local_settings", verdict), ("skills", verdict)}
+    later = box.session([], args=("-c", "--output-format", "stream-json", "--verbose"))
+    assert "PostToolUse hook (touch)" in later.stdout and "inline shell" in later.stdout
+    assert not later.model_saw("the configuration changed")
