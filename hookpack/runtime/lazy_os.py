@@ -23,6 +23,8 @@ _USE_LITTLE_OF_OS = (
     "posixpath",
     "fcntl",
     "select",
+    "binascii",
+    "zlib",
 )
 
 

@@ -62,7 +62,8 @@ def _answer(data: dict[str, Any]) -> Reply | None:
     if not pack_info.GUARD and pack.is_shadowed():
         return None
     event = Event(data, pack)
-    hook = __import__(f"{pack_info.PACKAGE}.hooks").hooks.HOOKS.get(event.name)
+    hooks = __import__(f"{pack_info.PACKAGE}.hooks").hooks
+    hook = hooks.HOOKS.get(event.name)
     if hook and "runs-project-code" in pack_info.CAPABILITIES and pack.scope == "user":
         from hookpack.runtime.trust import is_trusted
 
@@ -71,6 +72,8 @@ def _answer(data: dict[str, Any]) -> Reply | None:
             if not is_trusted(folder):
                 from hookpack.runtime.failure import stand_aside
 
+                if hasattr(hooks, "when_untrusted"):  # To undo what the pack did elsewhere.
+                    hooks.when_untrusted(event)
                 return stand_aside(event, folder)
     reply: Reply | None = hook(event) if hook else None
     if pack.unknown_options:

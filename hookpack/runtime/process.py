@@ -54,19 +54,28 @@ def run(
         signal.signal(signal.SIGTERM, previous)
 
 
-def query(argv: Sequence[str], *, timeout: float, without: Sequence[str] = ()) -> Result:
+def query(
+    argv: Sequence[str],
+    *,
+    timeout: float,
+    without: Sequence[str] = (),
+    extra: Mapping[str, str] | None = None,
+) -> Result:
     """A program's standard output, without the cost of importing `subprocess`.
 
     It runs in the current folder, with no input, and lacks the variables named in `without`.
+    Those in `extra` are added.
     """
     if sys.platform == "win32":
         kept = {name: value for name, value in os.environ.items() if name not in without}
-        return run(argv, cwd=".", timeout=timeout, env=kept)
+        return run(argv, cwd=".", timeout=timeout, env={**kept, **(extra or {})})
     import posix
     import select
 
     dropped = [name.encode() for name in without]
     env = {name: value for name, value in posix.environ.items() if name not in dropped}
+    for name, value in (extra or {}).items():
+        env[name.encode()] = value.encode("utf-8", "surrogateescape")
     reader, writer = os.pipe()
     with open(reader, "rb", 0) as output:
         streams = [

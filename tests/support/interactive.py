@@ -2,8 +2,8 @@
 
     with interactive(box, ["hello"]) as client:
         client.send("/add-dir ../lib")
-        client.wait_for("Yes, for this session")
-        client.keys("Enter")
+        client.wait_for("Yes, add it")
+        client.keys("Down", "Enter")
         client.send("go")
         assert client.wait_for_request().model_saw("lib")
 
@@ -134,4 +134,5 @@ def _host(tmux, argv, cwd, env, turns):
 
 
 if __name__ == "__main__":
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))  # So that tmux is ended too.
     _host(**json.loads(sys.stdin.readline()))
