@@ -1,0 +1,18 @@
+"""A `cd` within a folder whose environment is loaded."""
+
+from collections.abc import Iterator
+
+from benchmarks.cases import Case, NewBox, bare_interpreter, find, installed_hook
+
+
+def cases(new_box: NewBox) -> Iterator[Case]:
+    yield bare_interpreter(new_box())
+    box = new_box()
+    box.install("env-reload")
+    box.write(".envrc", "export STAGE=dev\n")
+    folder = box.write("src/app.py", "").parent
+    box.run(find(box, "direnv"), "allow")
+    box.env["CLAUDE_ENV_FILE"] = str(box.root / "env.sh")
+    box.fire("SessionStart")
+    payload = box.payload("CwdChanged", "src", new_cwd=folder)
+    yield installed_hook("env-reload", box, payload, at_most=1.6, worked=lambda o: "/allow/" in o)

@@ -1,0 +1,1 @@
+"""Tells Claude how a directory added with /add-dir is set up."""

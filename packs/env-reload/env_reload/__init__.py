@@ -1,0 +1,1 @@
+"""Keeps Bash's environment right for the directory: direnv, mise or a virtualenv."""

@@ -1,0 +1,124 @@
+"""Keep one private script in step with the directory, and have every Bash call read it.
+
+Each call starts from the client's own environment, so replacing the script undoes the last one.
+"""
+
+from __future__ import annotations
+
+import os
+
+from env_reload import sources
+from hookpack.runtime.fastjson import dumps, loads
+from hookpack.runtime.files import read_start, write_atomically
+from hookpack.runtime.locks import locked
+from hookpack.runtime.reply import Reply
+from hookpack.runtime.text import printable
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hookpack.runtime.event import Event
+
+_MAX_BYTES = 4 << 20
+
+
+class Script:
+    """The session's script. Hooks overlap, so only the one that started last may write it."""
+
+    def __init__(self, event: Event) -> None:
+        self.path = os.path.join(event.session_dir(), "env.sh")
+        self.ticket = os.urandom(8)
+        with locked(self.path + ".lock"):
+            with open(self.path + ".turn", "wb") as turn:
+                turn.write(self.ticket)
+            saved = loads(read_start(self.path + ".json", _MAX_BYTES) or b"{}")
+        self.found: list[str] = saved.get("found", [])
+        self.stamps: dict[str, str] = saved.get("stamps", {})
+
+    def replace(self, text: str, found: list[str], stamps: dict[str, str]) -> bool:
+        record = dumps({"format": 1, "found": found, "stamps": stamps})
+        with locked(self.path + ".lock"):
+            if read_start(self.path + ".turn", len(self.ticket)) != self.ticket:
+                return False
+            write_atomically(self.path, _encoded(text), 0o600, durable=False)
+            write_atomically(self.path + ".json", record.encode(), 0o600, durable=False)
+        self.found, self.stamps = found, stamps
+        return True
+
+    def link_from(self, env_file: str) -> None:
+        # The client joins the files of all three events; the script is read once.
+        path = _quoted(self.path.replace(os.sep, "/"))
+        line = f'[ -n "${{_env_reload-}}" ] || [ ! -r {path} ] || {{ _env_reload=1; . {path}; }}\n'
+        if _encoded(line) not in read_start(env_file, _MAX_BYTES):
+            with open(env_file, "ab") as file:
+                file.write(_encoded("\n" + line))
+
+
+def reload(event: Event) -> Reply | None:
+    env_file = os.getenv("CLAUDE_ENV_FILE")
+    if not env_file:
+        return None
+    cwd = os.path.realpath(event.data.get("new_cwd") or event.cwd)
+    script = Script(event)
+    script.link_from(env_file)
+    found, wanted = sources.find(cwd, os.path.realpath(event.pack.project))
+    moved = found != script.found
+    edited = any(_stamp(path) != stamp for path, stamp in script.stamps.items())
+    notes = []
+    if moved or edited or (found and event.name == "SessionStart"):
+        if moved and script.found:
+            script.replace("", [], {})  # However long the tools take, the old values go now.
+        text, stamps = "", {path: _stamp(path) for path in found}
+        if found:
+            from env_reload.tools import Loader
+
+            loader = Loader(cwd, os.path.realpath(event.pack.project))
+            loader.load(found)
+            text = "".join(_assignment(*change) for change in loader.changes.items())
+            stamps = {**{path: _stamp(path) for path in loader.watched}, **stamps}
+            notes = [note for note in loader.notes if event.first_time(note)]
+        if not script.replace(text, found, stamps):
+            return None
+    watched = list(dict.fromkeys([*wanted, *script.stamps]))
+    return Reply(message=printable("\n".join(notes)), fields={"watchPaths": watched})
+
+
+def when_untrusted(event: Event) -> None:
+    Script(event).replace("", [], {})
+
+
+def _assignment(name: str, value: str | None) -> str:
+    if not (name.isascii() and name.isidentifier()) or "\0" in (value or ""):
+        return ""
+    if value is None:
+        return f"unset {name}\n"
+    inherited = os.pathsep + os.getenv("PATH", "")
+    if name == "PATH" and value.endswith(inherited):
+        # Bash's own PATH has what the user's profile and other hooks added.
+        added = ":".join(map(_for_bash, value[: -len(inherited)].split(os.pathsep)))
+        return f'export PATH={_quoted(added)}:"$PATH"\n'
+    return f"export {name}={_quoted(value)}\n"
+
+
+def _for_bash(folder: str) -> str:
+    drive, rest = os.path.splitdrive(folder)
+    return f"/{drive[0].lower()}{rest.replace(os.sep, '/')}" if drive.endswith(":") else folder
+
+
+def _quoted(text: str) -> str:
+    """Always in quotes: zsh expands a bare `=word` in an assignment."""
+    return "'" + text.replace("'", "'\"'\"'") + "'"
+
+
+def _encoded(text: str) -> bytes:
+    return text.encode("utf-8", "surrogateescape")
+
+
+def _stamp(path: str) -> str:
+    try:
+        info = os.stat(path)
+    except OSError:
+        return ""
+    return f"{info.st_mtime_ns} {info.st_size} {info.st_ino}"
+
+
+HOOKS = {"SessionStart": reload, "CwdChanged": reload, "FileChanged": reload}

@@ -1,0 +1,161 @@
+"""Ask direnv, mise and version control about a directory. Their error text may hold values."""
+
+from __future__ import annotations
+
+import os
+
+from env_reload.sources import ENVRC, VENV_MARKER
+from hookpack.runtime import paths
+from hookpack.runtime.fastjson import loads
+from hookpack.runtime.files import read_start
+from hookpack.runtime.process import Result, query
+
+TIMEOUT_S = 60
+_MAX_SETTINGS = 4 << 20
+_MAX_VALUES = 512 << 10  # Much more, and no program could be started.
+# Each of these can move a tool's record of what is trusted, or replace the tool.
+_STEERING = (
+    "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME", "DIRENV_CONFIG",
+    "DIRENV_BASH", "MISE_CONFIG_DIR", "MISE_DATA_DIR", "MISE_STATE_DIR", "MISE_CACHE_DIR",
+    "MISE_CONFIG_FILE", "MISE_GLOBAL_CONFIG_FILE", "MISE_SYSTEM_CONFIG_FILE", "BASH_ENV",
+)  # fmt: skip
+_GIT_REDIRECTS = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_LITERAL_PATHSPECS")
+
+
+class Loader:
+    def __init__(self, cwd: str, project: str) -> None:
+        self.cwd = cwd
+        self.changes: dict[str, str | None] = {}
+        self.watched: list[str] = []
+        self.notes: list[str] = []
+        tops = {project, paths.work_root(project, project), paths.work_root(cwd, project)}
+        home = os.path.realpath(paths.home())
+        self.checkouts = [top for top in tops if paths.relative(home, top) is None]
+        self.hidden = [name for name in _STEERING if self._in_checkout(os.getenv(name, os.sep))]
+        for top in self.checkouts:
+            self.hidden += _set_by_settings(top)
+        folders = os.getenv("PATH", "").split(os.pathsep)
+        self.search = [folder for folder in folders if not self._in_checkout(folder)]
+
+    def load(self, found: list[str]) -> None:
+        envrcs = [path for path in found if path.endswith(ENVRC)]
+        venvs = [os.path.dirname(path) for path in found if path.endswith(VENV_MARKER)]
+        configs = [path for path in found if not path.endswith((ENVRC, VENV_MARKER))]
+        if envrcs:
+            self._direnv(envrcs[0])
+        if configs:
+            self._mise(configs[0])
+        if not self.changes.get("VIRTUAL_ENV"):
+            self._virtualenv(venvs)
+
+    def _direnv(self, envrc: str) -> None:
+        # After a refusal it still prints what to unload and what to watch.
+        self._apply(self._ask("direnv", "export", "json"), envrc, "direnv allow")
+        if packed := self.changes.get("DIRENV_WATCHES") or self._variable("DIRENV_WATCHES"):
+            import binascii
+            import zlib
+
+            data = binascii.a2b_base64(packed.replace("-", "+").replace("_", "/"))
+            for entry in loads(zlib.decompress(data)):
+                self.watched.append(entry.get("path") or entry["Path"])  # Renamed in 2.33.
+
+    def _mise(self, config: str) -> None:
+        answer = self._ask("mise", "env", "--json", MISE_AUTO_INSTALL="false", MISE_OFFLINE="1")
+        self._apply(answer, config, "mise trust")
+        state = self._variable("XDG_STATE_HOME") or f"{paths.home()}/.local/state"
+        if answer:
+            folder = self._variable("MISE_STATE_DIR") or f"{state}/mise"
+            self.watched += [f"{folder}/trusted-configs", f"{os.path.dirname(config)}/.env"]
+
+    def _apply(self, answer: Result | None, source: str, remedy: str) -> None:
+        if answer is None:
+            return
+        problem = ""
+        if answer.timed_out:
+            problem = f"it took over {TIMEOUT_S} s. Load it once in a terminal"
+        elif len(answer.stdout) > _MAX_VALUES:
+            problem = f"it sets over {_MAX_VALUES >> 10} KB. Set less"
+        else:
+            self.changes.update(loads(answer.stdout.strip() or b"{}"))
+            if not answer.ok:
+                problem = f"it is not approved, or it failed. Review it, then run `{remedy}` there"
+        if problem:
+            self.notes.append(f"env-reload did not load {source}: {problem}.")
+
+    def _virtualenv(self, venvs: list[str]) -> None:
+        for venv in venvs:
+            programs = os.path.join(venv, "Scripts" if os.name == "nt" else "bin")
+            if os.pathsep in programs:
+                continue  # PATH cannot name it.
+            if any(map(self._may_be_committed, {venv, os.path.realpath(venv)})):
+                self.notes.append(
+                    f"env-reload did not use {venv}: it is committed, or version control could "
+                    "not say. Make a virtualenv of your own."
+                )
+                continue
+            path = programs + os.pathsep + (self.changes.get("PATH") or os.getenv("PATH", ""))
+            self.changes.update(VIRTUAL_ENV=venv, PATH=path, PYTHONHOME=None)
+            return
+
+    def _may_be_committed(self, venv: str) -> bool:
+        for marker in paths.VCS_MARKERS:
+            if not (found := paths.find_upward(os.path.dirname(venv), (marker,))):
+                continue
+            top = os.path.dirname(found)
+            if marker == ".git":
+                git = ("git", "-C", top, "-c", "core.fsmonitor=false")
+                name = f":(literal,icase){paths.relative(venv, top)}"
+                answer = self._ask(*git, "ls-files", "--error-unmatch", "--", name)
+            elif marker == ".hg":
+                name = f"path:{paths.relative(venv, top)}"
+                answer = self._ask("hg", "--cwd", top, "files", name, HGRCSKIPREPO="1")
+            else:
+                answer = self._ask("svn", "info", "--", venv + "@")
+            if answer is None or answer.returncode != 1:  # Each says "no such file" with 1.
+                return True
+        return False
+
+    def _ask(self, name: str, *args: str, **settings: str) -> Result | None:
+        """None if the program is not installed outside the checkout."""
+        suffix = ".exe" if os.name == "nt" else ""
+        candidates = (os.path.join(folder, name + suffix) for folder in self.search)
+        program = next((p for p in candidates if os.path.isfile(p) and os.access(p, os.X_OK)), None)
+        if program is None:
+            return None
+        extra = {"PATH": os.pathsep.join(self.search)} if "PATH" in self.hidden else {}
+        extra.update({key: value for key, value in self.changes.items() if value is not None})
+        unset = [key for key, value in self.changes.items() if value is None]
+        pack_folder = os.getcwd()
+        os.chdir(self.cwd)
+        try:
+            return query(
+                [program, *args],
+                timeout=TIMEOUT_S,
+                without=[*self.hidden, *unset, *_GIT_REDIRECTS],
+                extra={**extra, **settings, "PWD": self.cwd},
+            )
+        finally:
+            os.chdir(pack_folder)
+
+    def _variable(self, name: str) -> str | None:
+        return None if name in self.hidden or name in self.changes else os.getenv(name)
+
+    def _in_checkout(self, path: str) -> bool:
+        if not os.path.isabs(path) or path.startswith("/proc/"):
+            return True  # It depends on the current folder.
+        real = os.path.realpath(path)
+        return any(paths.relative(real, top) is not None for top in self.checkouts)
+
+
+def _set_by_settings(folder: str) -> list[str]:
+    """The variables that a project sets. All are suspect: even `CI` makes mise trust anything."""
+    names: list[str] = []
+    for file in ("settings.json", "settings.local.json"):
+        data = read_start(f"{folder}/.claude/{file}", _MAX_SETTINGS)
+        try:
+            names += [name.partition("=")[0] for name in loads(data or b"{}").get("env") or {}]
+        except (ValueError, TypeError, AttributeError, RecursionError) as error:
+            from hookpack.runtime.errors import PackError
+
+            raise PackError(f"{folder}/.claude/{file} is not valid settings. Fix it.") from error
+    return [name for name in names if name != "HOME"]  # The client ignores that one.

@@ -1,0 +1,155 @@
+import json
+import shlex
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from tests.support.tools import need
+
+AWKWARD = 'it\'s "q" $(touch ran) `touch ran` \\n\n=ls ~ é\t!'
+BASH = ("--allowedTools", "Bash")
+
+
+def fire(box, event="SessionStart", cwd="", env=None):
+    env = {"CLAUDE_ENV_FILE": box.root / f"{event}.sh", "MISE_OFFLINE": 1, **(env or {})}
+    return box.fire(event, cwd, env, new_cwd=box.project / cwd)
+
+
+def value(box, name, shell="bash", env=None):
+    script = "".join(path.read_text() for path in box.root.glob("*.sh"))
+    return box.run(need(shell), "-c", f'{script}\nprintf %s "${{{name}-unset}}"', env=env).stdout
+
+
+def allow(box, folder, text):
+    box.write(f"{folder}/.envrc", text)
+    box.run(need("direnv"), "allow", cwd=folder)
+
+
+def until(test):
+    return [("Bash", {"command": f"for i in $(seq 100); do {test} && break; sleep .1; done"})]
+
+
+@pytest.fixture
+def box(box):
+    box.install("env-reload")
+    return box
+
+
+@pytest.mark.parametrize("shell", ["bash", "zsh"])
+def test_values_stay_data_and_are_not_printed(box, shell):
+    allow(box, ".", f"export A={shlex.quote(AWKWARD)} B==ls; echo $A; unset LANG")
+    outcome = fire(box)
+    assert [value(box, name, shell) for name in ("A", "B", "LANG")] == [AWKWARD, "=ls", "unset"]
+    assert "touch" not in outcome.stdout + outcome.stderr
+    assert not (box.project / "ran").exists()
+
+
+def test_an_edit_needs_allowing_again(box):
+    allow(box, ".", "export A=1")
+    fire(box)
+    box.write(".envrc", "export A=2; touch ran")
+    assert "direnv allow" in fire(box, "FileChanged").message
+    assert value(box, "A") == "unset"
+    assert not (box.project / "ran").exists()
+    box.run("direnv", "allow")
+    fire(box, "FileChanged")
+    assert value(box, "A") == "2"
+
+
+def test_mise_needs_trust(box):
+    box.write("mise.toml", f"[env]\nA = {json.dumps(AWKWARD)}\n")
+    need("mise")
+    assert "mise trust" in fire(box).message
+    assert value(box, "A") == "unset"
+    box.run("mise", "trust", env={"MISE_OFFLINE": 1})
+    fire(box, "CwdChanged")
+    assert value(box, "A") == AWKWARD
+
+
+def test_a_project_cannot_approve_itself(box):
+    box.write(".envrc", "touch ran")
+    box.write("mise.toml", "[env]\nA = \"{{ exec(command='touch ran') }}\"\n")
+    box.write("bin/direnv", "#!/bin/sh\ntouch ran\n", 0o755)
+    env = {
+        "XDG_DATA_HOME": str(box.project / "data"),
+        "MISE_TRUSTED_CONFIG_PATHS": "/",
+        "CI": "1",
+        "PATH": f"{box.project}/bin:{box.env['PATH']}",
+    }
+    box.run(need("direnv"), "allow", env=env)
+    box.write(".claude/settings.local.json", json.dumps({"env": env}))
+    session = box.session([[("Bash", {"command": "echo A=$A."})]], args=BASH)
+    assert session.tool_results[0].text == "A=."
+    assert "direnv allow" in fire(box, env=env).message
+    assert not (box.project / "ran").exists()
+
+
+@pytest.mark.parametrize("system", ["git", "hg", "svn"])
+def test_a_committed_virtualenv_is_passed_over(box, system):
+    for folder in ("", "a b/"):
+        box.write(f"{folder}.venv/pyvenv.cfg", "")
+        box.write(f"{folder}.venv/bin/activate", "touch ran")
+    if system == "svn":
+        box.run(need("svnadmin"), "create", box.root / "svn")
+        box.run("svn", "checkout", (box.root / "svn").as_uri(), ".")
+    else:
+        box.run(need(system), "init")
+    box.run(system, "add", "a b")
+    assert "committed" in fire(box, cwd="a b").message
+    assert value(box, "VIRTUAL_ENV") == str(box.project / ".venv")
+    assert value(box, "PATH") == f"{box.project}/.venv/bin:{box.env['PATH']}"
+    assert not (box.project / "ran").exists()
+
+
+def test_what_the_client_inherited_from_direnv_is_undone(box):
+    allow(box, "a", "export A=1")
+    env = json.loads(box.run("direnv", "export", "json", cwd="a").stdout)
+    fire(box, cwd="a", env=env)
+    assert value(box, "A", env=env) == "1"
+    fire(box, "CwdChanged", env=env)
+    assert value(box, "A", env=env) == "unset"
+
+
+def test_a_slow_directory_does_not_overwrite_the_next(box):
+    allow(box, "slow", "touch began; until [ -e go ]; do sleep .05; done; export A=slow")
+    allow(box, "quick", "export A=quick")
+    with ThreadPoolExecutor() as pool:
+        slow = pool.submit(fire, box, "CwdChanged", "slow")
+        while not (slow.done() or (box.project / "slow/began").exists()):
+            time.sleep(0.02)
+        fire(box, "CwdChanged", "quick")
+        box.write("slow/go", "")
+    assert value(box, "A") == "quick"
+
+
+def test_entering_an_untrusted_checkout_undoes_it(box):
+    box.hookpack("uninstall", "env-reload")
+    box.install("env-reload", scope="user")
+    allow(box, ".", "export A=1")
+    box.hookpack("trust", "--yes")
+    fire(box)
+    assert value(box, "A") == "1"
+    box.git("init", "clone")
+    fire(box, "CwdChanged", "clone")
+    assert value(box, "A") == "unset"
+
+
+def test_the_real_client_follows_cd_and_edits(box):
+    allow(box, ".", "export A=root ONLY=root")
+    allow(box, "api", "dotenv values")
+    box.write("api/values", "A=api\n")
+    box.write("api/web/mise.toml", '[env]\nONLY = "web"\n')
+    box.run(need("mise"), "trust", cwd="api/web", env={"MISE_OFFLINE": 1})
+    script = "~/.local/state/hookpack/sessions/*/env-reload/env.sh"
+    show = [("Bash", {"command": 'echo "<$A,$ONLY>"'})]
+    turns = [show]
+    for command, sign in [
+        ("cd api", "A=.api"),
+        ("sleep 1; echo A=edited > values", "A=.edited"),
+        ("cd web", "ONLY=.web"),
+        ("cd ../..", "A=.root"),
+    ]:
+        turns += [[("Bash", {"command": command})], until(f"grep -q {sign} {script}"), show]
+    results = [result.text for result in box.session(turns, args=BASH).tool_results]
+    assert results[::3] == ["<root,root>", "<api,>", "<edited,>", "<edited,web>", "<root,root>"]
