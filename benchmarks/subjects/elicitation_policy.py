@@ -12,8 +12,9 @@ def cases(new_box: NewBox) -> Iterator[Case]:
     yield bare_interpreter(new_box())
     box = new_box()
     box.install("elicitation-policy", options=OPTIONS)
-    for event in ("Elicitation", "ElicitationResult"):
-        yield installed_hook(event, box, box.payload(event), at_most=1.6)
+    form, reply = box.payload("Elicitation"), box.payload("ElicitationResult")
+    yield installed_hook("Elicitation", box, form, at_most=1.6, worked=lambda out: "staging" in out)
+    yield installed_hook("ElicitationResult", box, reply, at_most=1.6)
     box = new_box()
     box.install("elicitation-policy")
     call = box.payload("PostToolUse", tool_name="mcp__demo__ask")

@@ -12,5 +12,8 @@ def cases(new_box: NewBox) -> Iterator[Case]:
     yield bare_interpreter(new_box())
     box = new_box()
     box.install("model-policy", options=OPTIONS)
-    for event in ("PreModelSwitch", "PostModelSwitch"):
-        yield installed_hook(event, box, box.payload(event), at_most=1.6)
+    before, after = box.payload("PreModelSwitch"), box.payload("PostModelSwitch")
+    yield installed_hook("PreModelSwitch", box, before, at_most=1.6)
+    yield installed_hook(
+        "PostModelSwitch", box, after, at_most=1.6, worked=lambda out: "Be brief." in out
+    )

@@ -10,7 +10,9 @@ _PREFIXES = (
     *("xapp-", "npm_", "pypi-", "hf_", "AIza", "GOCSPX-", "ya29.", "SG.", "hvs.", "dop_v1_"),
     *("shpat_", "dckr_pat_", "lin_api_", "gsk_", "xai-", "ATATT", "AGE-SECRET-KEY-"),
 )
+_ALSO_IN_NAMES = ("sk-", "npm_", "pypi-", "hf_", "SG.", "hvs.", "gsk_", "xai-", "xapp-")
 _SEPARATORS = str.maketrans(dict.fromkeys("\"'`,;()[]{}<>&?\\", " "))
+_STATES = ("expired", "wrong", "invalid", "required", "unknown", "changed", "reset", "yes", "no")
 _PLACEHOLDERS = ("$", "*", "%", "/", "~", "...")
 
 
@@ -20,6 +22,8 @@ def holds_secret(text: str) -> bool:
     words = text.translate(_SEPARATORS).split()
     for at, word in enumerate(words):
         if len(word) >= 20 and any(map(_is_key, _split(word, "=:/@"))):
+            return True
+        if _is_aws_secret(word):
             return True
         if "://" in word:
             login = word.partition("://")[2].partition("/")[0].rpartition("@")[0]
@@ -47,6 +51,8 @@ def _is_assignment(word: str, following: list[str]) -> bool:
     value = (value or "".join(following[:1])).rstrip(".")
     # "The password is wrong" is a sentence.
     is_wordlike = value.replace("-", "").isalpha() or len(value) < 6
+    if "pass" in name.lower() and len(following) <= 1 and colon:
+        is_wordlike = value.lower() in _STATES
     return not is_wordlike and _is_literal(value) and names_secret(name)
 
 
@@ -55,13 +61,22 @@ def _is_literal(value: str) -> bool:
     return not is_setting and not value.startswith(_PLACEHOLDERS)
 
 
+def _is_aws_secret(word: str) -> bool:
+    """Forty characters of base64, with more capitals than a path or a name has."""
+    if len(word) != 40 or not word.replace("/", "").replace("+", "").isalnum():
+        return False
+    return sum(map(str.isupper, word)) >= 10 and sum(map(str.islower, word)) >= 8
+
+
 def _is_key(word: str) -> bool:
     word = word.rstrip(".!")
     if word.startswith(("AKIA", "ASIA")):
         return len(word) == 20 and word.isalnum() and word.isupper()
     if word.startswith("eyJ"):
         return word.count(".") >= 2 and len(word) >= 30
-    return word.startswith(_PREFIXES) and len(word) >= 20 and _is_random(word)
+    if len(word) < 20 or not word.startswith(_PREFIXES):
+        return False
+    return not word.startswith(_ALSO_IN_NAMES) or _is_random(word)
 
 
 def _is_random(word: str) -> bool:

@@ -26,15 +26,18 @@ _KINDS = (
 )
 # These name a secret only after one of the words given, or, with "", on their own.
 _QUALIFIED = {
-    "key": _set(_KINDS),
+    "key": _set(_KINDS) | {"your"},
     "keys": _set(_KINDS),
     "tokens": _set("api access auth"),
-    "code": _set("verification security recovery backup auth authentication mfa 2fa factor time"),
+    "code": _set(
+        "verification security recovery backup auth authentication mfa 2fa factor onetime digit"
+    ),
     "phrase": _set("pass seed recovery mnemonic"),
     "passe": _set("de"),
     "cookie": _set("session auth"),
     "pass": _set("db database user admin smtp root") | {""},
     "pin": _set("your card security digit sim device enter account") | {""},
+    "authorization": _set("http") | {""},
     "pat": _set("github gitlab your") | {""},
 }
 _OTHER_TOKENS = _set(
@@ -109,21 +112,27 @@ def _sentences(text: str) -> list[list[str]]:
         if char.isupper() and (before.islower() or after.islower()):
             spaced.append(" ")
         spaced.append(char if char.isalnum() or char == "\n" else " ")
-    lines = "".join(spaced).lower().split("\n")
+    plain = " ".join(filter(None, "".join(spaced).lower().split(" ")))
+    lines = plain.replace("one time", "onetime").split("\n")
     return [[word.rstrip("0123456789") for word in line.split()] for line in lines if line.strip()]
 
 
 def _secret_at(words: list[str]) -> int:
+    is_aside = False
     for at, word in enumerate(words):
         before = words[at - 1] if at else ""
         if word in _ASIDE or (word in _LINKS and before in _SUBJECTS):
-            break
+            is_aside = True
+        elif word in ("enter", "paste", "provide") and before not in _ASIDE | {"to", "or", "ever"}:
+            is_aside = False  # "If you do not use SSO, enter your password."
+        if is_aside:
+            continue
         if word == "token":
             is_secret = before not in _OTHER_TOKENS
         elif word in _QUALIFIED:
             is_secret = before in _QUALIFIED[word] and (at > 0 or words[1:] in ([], ["code"]))
         else:
-            is_secret = word in _SECRETS or word.endswith("password")
+            is_secret = word in _SECRETS or word.endswith(("password", "passwd", "apikey"))
             is_secret = is_secret or any(term in word for term in _UNSPACED)
         following = [w for w in words[at + 1 : at + 3] if w not in ("key", "token")]
         if is_secret and not _ABOUT.intersection(following[:1]):

@@ -15,12 +15,16 @@ PLAIN_NAMES = (
     "ssh_key_path next_page_token token_limit access_key_id public_key pin_version author zip_code"
 )
 SECRET_LABELS = [
+    "If you do not use SSO, enter your password",
+    "The 6-digit code",
     "Your OpenAI key",
     "Personal access token",
     "One-time code",
     "Password (not shown)",
 ]
 PLAIN_LABELS = [
+    "Time code",
+    "Never enter or paste passwords, keys or secrets",
     "Primary key",
     "Maximum number of tokens",
     "Path to the private key",
@@ -31,6 +35,9 @@ PLAIN_LABELS = [
     "Your user name, not your password",
 ]
 SECRET_VALUES = [
+    "Password: correcthorse",
+    "aB3/" * 10,
+    "xoxb-" + "1234567890-" * 3 + "abcdef",
     KEY,
     f"use {KEY}, please",
     "AKIA" + "A1B2" * 4,
@@ -42,6 +49,7 @@ SECRET_VALUES = [
     "Authorization: Bearer " + "a1b2" * 5,
 ]
 PLAIN_VALUES = [
+    "password: expired",
     "3f9a3cca-56f5-40f3-b38f-2dbd293baec2",
     "a9bba55a" * 5,
     "max_tokens=4096",
