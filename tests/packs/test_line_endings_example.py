@@ -33,7 +33,7 @@ def test_only_text_is_changed_and_only_once(box):
     install(box, "a")
     for data in (b"\0\r\n", b"\xff\r\n", "a\r\n".encode("utf-16"), b"a\r\n" * 2**22, b"a\rb\n"):
         file = box.write("a", data)
-        assert not box.fire("FileChanged", file_path=file).stdout
+        assert not box.fire("FileChanged", file_path=file).message
         assert file.read_bytes() == data
     box.write("a", "\ufeffé\r\r\nend", mode=0o755)
     box.fire("FileChanged", file_path=file)
@@ -65,7 +65,10 @@ def test_it_waits_for_a_writer_that_pauses(box):
     assert file.read_bytes() == b"one\ntwo\n"
 
 
-def test_under_the_real_client(box):
+@pytest.mark.parametrize("other", [None, "env-reload"])
+def test_under_the_real_client(box, other):
+    if other:
+        box.install(other)
     file = box.write("run.sh", "old\n")
     install(box, "run.sh")
     count = {"type": "command", "command": 'echo >> "$HOME/events"'}
@@ -76,7 +79,7 @@ def test_under_the_real_client(box):
         r"""sleep 1; printf 'one\r\ntwo\r\n' > ../run.sh
         for i in $(seq 150); do [ $(wc -c < ../run.sh) = 8 ] && break; sleep 0.1; done; sleep 3""",
     )
-    turns = [[("Bash", {"command": command})] for command in ("cd sub", "sh write.sh")]
+    turns = [[("Bash", {"command": command})] for command in ("cd sub", *["sh write.sh"] * 2)]
     box.session(turns, args=("--allowedTools", "Bash"))
     assert file.read_bytes() == b"one\ntwo\n"
-    assert 1 <= len((box.home / "events").read_text()) <= 2
+    assert 2 <= len((box.home / "events").read_text()) <= 4  # Each write, and at most its echo.

@@ -15,29 +15,35 @@ _ENDINGS = {"lf": b"\n", "crlf": b"\r\n"}
 _NOT_IN_TEXT = bytes([*range(7), *range(14, 27), *range(28, 32)])
 
 
-def watch(event: Event) -> Reply | None:
+def watch(event: Event, message: str = "") -> Reply | None:
     files = _named_files(event)
-    return Reply(fields={"watchPaths": files}) if files else None
+    return Reply(message=message, fields={"watchPaths": files}) if files else None
 
 
 def on_change(event: Event) -> Reply | None:
+    # Another hook's answer would replace the list, unless ours is given along with it.
+    return watch(event, _put_right(event))
+
+
+def _put_right(event: Event) -> str:
+    """What to tell the user, if anything."""
     named = event.path(event.data["file_path"])
     if named not in _named_files(event):
-        return None
+        return ""
     path = os.path.realpath(named)
     if paths.relative(path, os.path.realpath(event.pack.project)) is None:
-        return None  # A link that leads out of the project.
+        return ""  # A link that leads out of the project.
     ending = _ENDINGS.get(event.pack.options["ending"])
     if ending is None:
         raise PackError(f"`ending` is lf or crlf. Run {event.pack.config_command('ending', 'lf')}")
     data = read_start(path, MAX_BYTES + 1)
     if convert(data, ending) == data:
-        return None  # Our own write comes back as an event, and stops here.
+        return ""  # Our own write comes back as an event, and stops here.
     from line_endings.rewrite import rewrite
 
     if rewrite(path, lambda latest: convert(latest, ending), MAX_BYTES + 1):
-        return None
-    return Reply(message=f"line-endings: {named!r} is in use or locked, so it was left as it is.")
+        return ""
+    return f"line-endings: {named!r} is in use or locked, so it was left as it is."
 
 
 def convert(data: bytes, ending: bytes) -> bytes:

@@ -3,6 +3,7 @@ import json
 import pytest
 
 from tests.support.handlers import run_handler
+from tests.support.interactive import interactive
 
 LOCAL = ".claude/settings.local.json"
 SKILL = ".claude/skills/a/SKILL.md"
@@ -199,3 +200,22 @@ def test_under_the_real_client(box, block):
     later = box.session([], args=("-c", "--output-format", "stream-json", "--verbose"))
     assert "PostToolUse hook (touch)" in later.stdout and "inline shell" in later.stdout
     assert not later.model_saw("the configuration changed")
+
+
+def test_in_a_terminal_a_saved_approval_is_quiet_and_a_blanket_rule_is_shown(box):
+    start(box)
+    turns = [[("Bash", {"command": "make check"})], "first-done", "second-done"]
+    with interactive(box, turns) as client:
+        client.send("go")
+        client.wait_for("ask again")
+        client.keys("Down", "Enter")
+        client.wait_for("first-done")
+        assert "Bash(make" in (box.project / LOCAL).read_text()
+        client.send("again")
+        assert "configuration changed" not in client.wait_for("second-done")
+        box.write(LOCAL, json.dumps(allow("Bash(*)")))
+        client.wait_until(lambda: any(row["verdict"] == "risky" for row in logged(box)))
+        client.send("/clear")
+        client.wait_until(lambda: len(list(box.home.glob(".local/**/snapshot.json"))) == 3)
+        client.send("once more")
+        client.wait_for("allows Bash(*) without asking")
