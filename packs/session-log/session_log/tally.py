@@ -12,12 +12,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-_TOKENS = {
-    "input": "input_tokens",
-    "output": "output_tokens",
-    "cache_read": "cache_read_input_tokens",
-    "cache_write": "cache_creation_input_tokens",
-}
+_TOKENS = ("input", "output", "cache_read", "cache_write")
 _EDITORS = ("Write", "Edit", "MultiEdit", "NotebookEdit")
 _MAX_FILES = 200
 _LARGE = 1 << 20
@@ -41,7 +36,9 @@ def measure(record: dict[str, Any], deadline: float) -> dict[str, Any]:
         "prompts": prompts,
         "messages": len(tally.usage),
         "models": sorted(tally.models),
-        "tokens": {name: _total(tally.usage, key) for name, key in _TOKENS.items()},
+        "tokens": {
+            name: sum([each[n] for each in tally.usage.values()]) for n, name in enumerate(_TOKENS)
+        },
         "tools": dict(sorted(tools.items(), key=lambda item: -item[1])),
         "file_count": len(files),
         "files": [paths.relative(f, record["project"]) or f for f in files[:_MAX_FILES]],
@@ -54,7 +51,7 @@ class _Tally:
 
     def __init__(self, session: str) -> None:
         self.session = session
-        self.usage: dict[str, dict[str, Any]] = {}
+        self.usage: dict[str, tuple[int, int, int, int]] = {}
         self.calls: dict[str, str] = {}
         self.edits: dict[str, str] = {}
         self.models: set[str] = set()
@@ -65,7 +62,7 @@ class _Tally:
         if os.path.isfile(path) and os.path.getsize(path) > _LARGE:
             import gc
 
-            gc.disable()  # Rows hold no cycles, and looking for some takes a third of the time.
+            gc.disable()  # Rows hold no cycles, and looking for some is slow.
         for piece in transcript.pieces(path):
             if time.monotonic() > deadline:
                 return False
@@ -86,8 +83,14 @@ class _Tally:
             self.stamps.clear()
             return
         elif (model := message.get("model")) != "<synthetic>":  # The client's own notices.
-            if type(usage := message.get("usage")) is dict:
-                self.usage[message["id"]] = usage  # The last row has the final count.
+            if usage := message.get("usage"):
+                # The last row has the final count. A unary plus refuses all but numbers.
+                self.usage[message["id"]] = (
+                    +(usage.get("input_tokens") or 0),
+                    +(usage.get("output_tokens") or 0),
+                    +(usage.get("cache_read_input_tokens") or 0),
+                    +(usage.get("cache_creation_input_tokens") or 0),
+                )
             if type(model) is str:
                 self.models.add(model)
             for block in message["content"]:
@@ -114,13 +117,19 @@ class _Tally:
 
 def _rows_that_count(piece: bytes) -> list[Any]:
     """Replies, prompts and failed calls. One parse for them all is twice as quick as one each."""
-    wanted = [
-        line
-        for line in piece.decode("utf-8", "replace").lstrip("\ufeff").split("\n")
-        if '"assistant"' in line
-        or '"promptSource"' in line
-        or ('"is_error"' in line and '"is_error":false' not in line)
-    ]
+    wanted: list[str] = []
+    replaceable = ""
+    for line in piece.decode("utf-8", "replace").lstrip("\ufeff").split("\n"):
+        if '"assistant"' in line:
+            # A row of text or thought adds nothing to the next row of the same message.
+            if replaceable and replaceable in line and line.endswith("}"):
+                wanted.pop()
+            at = -1 if '"input"' in line else line.find('"id":"msg_')
+            replaceable = line[at : line.find('"', at + 10) + 1] if at >= 0 else ""
+            wanted.append(line)
+        elif '"promptSource"' in line or ('"is_error"' in line and '"is_error":false' not in line):
+            replaceable = ""
+            wanted.append(line)
     try:
         return list(loads(f"[{','.join(wanted)}]".encode()))
     except (ValueError, RecursionError):
@@ -132,10 +141,6 @@ def _transcripts_in(folder: str) -> list[str]:
         return []
     found = [os.path.join(top, name) for top, _, names in os.walk(folder) for name in names]
     return [path for path in found if path.endswith(".jsonl")]
-
-
-def _total(usage: dict[str, dict[str, Any]], key: str) -> int:
-    return sum([count for each in usage.values() if type(count := each.get(key)) is int])
 
 
 def _length(stamps: list[str], ends: list[str]) -> int:

@@ -25,8 +25,9 @@ def run(box, *args, **how):
 
 def reply(number, *blocks, output=10, at="2020-02-29T23:59:00.000Z"):
     usage = {"input_tokens": 100, "output_tokens": output, "cache_read_input_tokens": 7}
-    message = {"id": f"m{number}", "model": "m", "content": blocks, "usage": usage}
-    return json.dumps({"type": "assistant", "message": message, "timestamp": at}) + "\n"
+    message = {"id": f"msg_{number}", "model": "m", "content": blocks, "usage": usage}
+    row = {"type": "assistant", "message": message, "timestamp": at}
+    return json.dumps(row, separators=",:") + "\n"
 
 
 def end(box, text, **fields):
@@ -75,6 +76,22 @@ def test_a_message_counts_once_with_its_last_usage(box):
     line = end(box, (reply(1, output=1) + reply(2) + reply(1, call, output=50)) * 2)
     assert line["tokens"] == {"input": 200, "output": 60, "cache_read": 14, "cache_write": 0}
     assert line["tools"] == {"Bash": 1}
+
+
+@pytest.mark.parametrize("spaced", [False, True])
+def test_counts_agree_with_a_plain_reading(box, spaced):
+    pick = random.Random(3)
+    rows, outputs, calls = [], {}, 0
+    for number in range(3000):
+        for _ in range(pick.randint(1, 4)):
+            block = {"type": "text", "text": f'"id":"msg_{number + 1}"'}
+            if pick.random() < 0.4:
+                calls += 1
+                block = {"type": "tool_use", "id": f"t{calls}", "name": "Bash", "input": {}}
+            outputs[number] = pick.randrange(500)
+            rows.append(reply(number, block, output=outputs[number]))
+    line = end(box, "".join(json.dumps(json.loads(r)) + "\n" if spaced else r for r in rows))
+    assert (line["tokens"]["output"], line["tools"]) == (sum(outputs.values()), {"Bash": calls})
 
 
 def test_length_leaves_out_the_time_until_a_resume(box):
