@@ -2,8 +2,8 @@
 
     with interactive(box, ["hello"]) as client:
         client.send("/add-dir ../lib")
-        client.wait_for("Yes, add it")
-        client.keys("Down", "Enter")
+        client.choose("Yes, add it")
+        client.choose("Yes, for this session")
         client.send("go")
         assert client.wait_for_request().model_saw("lib")
 
@@ -44,6 +44,20 @@ class Terminal:
         for name in names:
             time.sleep(0.3)  # The client drops keys that reach a dialog as it opens.
             self._run("send-keys", name)
+
+    def choose(self, option):
+        """Pick a dialog's option. Some dialogs ignore keys until the keyboard has been still."""
+        self.wait_for(option)
+
+        def selected():
+            time.sleep(1)
+            if any(_PROMPT in line and option in line for line in self.screen().splitlines()):
+                return True
+            self.keys("Down")
+            return False
+
+        self.wait_until(selected, f"the pointer to reach {option!r}")
+        self.keys("Enter")
 
     def type(self, text):
         self._run("send-keys", "-l", "--", text)

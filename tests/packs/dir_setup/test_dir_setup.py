@@ -48,8 +48,8 @@ def test_the_real_client_tells_the_model(box):
     box.install("dir-setup", options={"dir-setup.setup": {"../lib": "mkdir -p node_modules/a"}})
     with interactive(box) as client:
         client.send("/add-dir ../lib")
-        client.wait_for("Yes, add it")
-        client.keys("Down", "Enter")
+        client.choose("Yes, add it")
+        client.choose("Yes, for this session")
         client.wait_until((box.root / "lib/node_modules/a").exists)
 
         def told():

@@ -153,3 +153,27 @@ def test_the_real_client_follows_cd_and_edits(box):
         turns += [[("Bash", {"command": command})], until(f"grep -q {sign} {script}"), show]
     results = [result.text for result in box.session(turns, args=BASH).tool_results]
     assert results[::3] == ["<root,root>", "<api,>", "<edited,>", "<edited,web>", "<root,root>"]
+
+
+def test_the_real_client_notices_an_approval_and_a_virtualenv(box):
+    allow(box, ".", "export A=old")
+    box.write(".envrc", "export A=new")
+    box.write("api/.venv/pyvenv.cfg", "")
+    box.write("api/.venv/bin/tool", "#!/bin/sh\necho own\n", 0o755)
+    script = "~/.local/state/hookpack/sessions/*/env-reload/env.sh"
+    turns = [
+        [("Bash", {"command": 'echo "<$A>"; sleep 1; direnv allow'})],
+        until(f"grep -q A=.new {script}"),
+        [("Bash", {"command": 'echo "<$A>"; cd api'})],
+        until(f"grep -q VIRTUAL_ENV {script}"),
+        [("Bash", {"command": 'echo "<$A,$(tool)>"'})],
+    ]
+    results = [result.text for result in box.session(turns, args=BASH).tool_results]
+    assert results[::2] == ["<>", "<new>", "<new,own>"]
+
+
+def test_the_users_own_data_folder_is_honoured(box):
+    box.env["XDG_DATA_HOME"] = str(box.home / "data")
+    allow(box, ".", "export A=1")
+    fire(box)
+    assert value(box, "A") == "1"
