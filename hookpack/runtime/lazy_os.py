@@ -23,8 +23,6 @@ _USE_LITTLE_OF_OS = (
     "posixpath",
     "fcntl",
     "select",
-    "binascii",
-    "zlib",
 )
 
 

@@ -51,13 +51,9 @@ class Loader:
     def _direnv(self, envrc: str) -> None:
         # After a refusal it still prints what to unload and what to watch.
         self._apply(self._ask("direnv", "export", "json"), envrc, "direnv allow")
-        if packed := self.changes.get("DIRENV_WATCHES") or self._variable("DIRENV_WATCHES"):
-            import binascii
-            import zlib
-
-            data = binascii.a2b_base64(packed.replace("-", "+").replace("_", "/"))
-            for entry in loads(zlib.decompress(data)):
-                self.watched.append(entry.get("path") or entry["Path"])  # Renamed in 2.33.
+        if answer := self._ask("direnv", "watch-print", "--null"):
+            listed = answer.stdout.decode("utf-8", "surrogateescape")
+            self.watched += filter(os.path.isabs, listed.split("\0"))
 
     def _mise(self, config: str) -> None:
         answer = self._ask("mise", "env", "--json", MISE_AUTO_INSTALL="false", MISE_OFFLINE="1")
