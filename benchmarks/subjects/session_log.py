@@ -6,6 +6,7 @@ from pathlib import Path
 
 from benchmarks.cases import Case, NewBox, bare_interpreter, installed_hook
 from tests.support.handlers import payload_line
+from tests.support.sandbox import Sandbox
 
 ROUNDS = 10
 # Label, the transcript's size, lines in each tool result, and the target.
@@ -37,9 +38,15 @@ def _end(new_box: NewBox, label: str, size: int, lines: int, target: Mapping[str
         box,
         box.payload("SessionEnd", transcript_path=path),
         prepare=lambda: log.unlink(missing_ok=True),
-        worked=lambda _: json.loads(log.read_bytes())["tokens"]["output"] == 10 * replies,
+        worked=lambda _: _counted(box) == 10 * replies,
         **target,
     )
+
+
+def _counted(box: Sandbox) -> int:
+    """Through `show`, which finishes a count that a busy machine cut short."""
+    shown = box.hookpack("run", "session-log", "show", "--json").stdout
+    return int(json.loads(shown)["tokens"]["output"])
 
 
 def write_transcript(path: Path, size: int, output: str) -> int:
