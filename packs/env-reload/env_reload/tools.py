@@ -51,9 +51,10 @@ class Loader:
     def _direnv(self, envrc: str) -> None:
         # After a refusal it still prints what to unload and what to watch.
         self._apply(self._ask("direnv", "export", "json"), envrc, "direnv allow")
-        if answer := self._ask("direnv", "watch-print", "--null"):
-            listed = answer.stdout.decode("utf-8", "surrogateescape")
-            self.watched += filter(os.path.isabs, listed.split("\0"))
+        packed = self.changes.get("DIRENV_WATCHES") or self._variable("DIRENV_WATCHES")
+        if packed and (answer := self._ask("direnv", "show_dump", packed)) and answer.ok:
+            for entry in loads(answer.stdout):
+                self.watched.append(entry.get("path") or entry["Path"])  # It varies by version.
 
     def _mise(self, config: str) -> None:
         answer = self._ask("mise", "env", "--json", MISE_AUTO_INSTALL="false", MISE_OFFLINE="1")
