@@ -85,6 +85,8 @@ def test_one_session(project):
         client.wait_until(lambda: list(state.glob("config-guard/**/*.jsonl")), "the change's log")
         client.send("Carry on")
         client.wait_for("That is all.")
+        # Adding a directory can start a turn of its own, ahead of the prompt.
+        client.wait_until(lambda: client.session().model_saw("Carry on"))
         after = client.session()
         client.send("/exit")
         client.wait_for("Pane is dead (status 0")
@@ -104,7 +106,7 @@ def test_one_session(project):
     line = json.loads((state / "session-log/sessions.jsonl").read_text())
     assert (line["reason"], line["files"]) == ("prompt_input_exit", ["app.py"])
     assert line["tools"] == {"Read": 2, "Write": 2, "Bash": 2}
-    assert line["tokens"]["output"] == 10 * line["messages"] >= 10 * len(turns)
+    assert line["tokens"]["output"] == 10 * len(after.requests)
     assert "Work so far." in (state / "session-log/compactions.jsonl").read_text()
 
     # The user hears of the secret and of the settings, and of nothing else.
