@@ -20,8 +20,14 @@ def state_dir(*parts: str) -> str:
     """A private folder, made if need be."""
     folder = state_path(*parts)
     if not os.path.isdir(folder):
-        for depth in range(len(parts) + 1):
-            os.makedirs(state_path(*parts[:depth]), 0o700, exist_ok=True)
+        parent = state_dir(*parts[:-1]) if parts else os.path.dirname(folder)
+        if not os.path.isdir(parent):
+            os.makedirs(parent, exist_ok=True)
+        try:
+            os.mkdir(folder, 0o700)  # Unlike makedirs, it does not load the rest of `os`.
+        except FileExistsError:
+            if not os.path.isdir(folder):
+                raise
     return folder
 
 
