@@ -2,32 +2,51 @@
 
 import contextlib
 import os
-import random
 import shutil
 import time
 from dataclasses import dataclass
 
-from benchmarks.cases import Case
+from benchmarks.cases import Case, Failed
 
-WARM_UP_ROUNDS = 3
+WARM_UP_RUNS = 2
+FEWEST_RUNS = 3
 
 
 @dataclass
 class Result:
     case: Case
     seconds: list[float]
-    peak_kib: int | None
+    baseline: Case
+    baseline_seconds: list[float]
+    peak_mb: float | None
 
 
-def measure(cases: list[Case], rounds: int) -> list[Result]:
-    for case in cases * WARM_UP_ROUNDS:
-        _run(case, case.argv)
-    results = [Result(case, [], _peak_kib(case)) for case in cases]
-    order = random.Random(0)
-    for _ in range(rounds):
-        for result in order.sample(results, len(results)):
-            result.seconds.append(result.case.scale * _run(result.case, result.case.argv))
-    return results
+def measure(cases: list[Case], budget: float, rounds: int | None = None) -> list[Result]:
+    """Share `budget` seconds equally among the cases, or else run each `rounds` times."""
+    baselines = {case: case.versus or cases[0] for case in cases[1:]}
+    ours = [case for case in baselines if case not in baselines.values()]
+    for case in cases * WARM_UP_RUNS:
+        if not case.slow:
+            _run(case, case.argv)
+    peaks = {case: _peak_mb(case) for case in ours}
+    seconds: dict[Case, list[float]] = {case: [] for case in cases}
+    spent = dict.fromkeys(cases, 0.0)
+
+    def is_due(case: Case) -> bool:
+        runs = len(seconds[case])
+        if rounds:
+            return runs < rounds
+        return runs < (2 if case.slow else FEWEST_RUNS) or spent[case] < budget / len(cases)
+
+    while due := list(filter(is_due, cases)):
+        case = min(due, key=lambda each: len(seconds[each]) if rounds else spent[each])
+        start = time.perf_counter()
+        seconds[case].append(case.scale * _run(case, case.argv))
+        spent[case] += time.perf_counter() - start
+    return [
+        Result(case, seconds[case], baselines[case], seconds[baselines[case]], peaks[case])
+        for case in ours
+    ]
 
 
 def _run(case: Case, argv: list[str]) -> float:
@@ -46,17 +65,17 @@ def _run(case: Case, argv: list[str]) -> float:
         seconds = time.perf_counter() - start
     text = output.read_text("utf-8", "replace")
     if code := os.waitstatus_to_exitcode(status):
-        raise SystemExit(f"{case.label} exited {code}:\n{text}")
+        raise Failed(f"{case.label} exited {code}:\n{text}")
     if not case.worked(text):
-        raise SystemExit(f"{case.label} did not do its work:\n{text}")
+        raise Failed(f"{case.label} did not do its work:\n{text}")
     return seconds
 
 
-def _peak_kib(case: Case) -> int | None:
+def _peak_mb(case: Case) -> float | None:
     """Through GNU time, because a child of this process would inherit its high-water mark."""
     gnu_time = shutil.which("time" if os.uname().sysname == "Linux" else "gtime")
     if gnu_time is None:
         return None
     figure = case.box.root / "peak"
     _run(case, [gnu_time, "--format=%M", f"--output={figure}", *case.argv])
-    return int(figure.read_text())
+    return int(figure.read_text()) * 1024 / 1e6

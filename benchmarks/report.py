@@ -1,11 +1,17 @@
-"""Results as Markdown. The first result is the baseline."""
+"""Results as rows of one Markdown table. A baseline has no row: it is a column of the others."""
 
 import os
 import platform
-from statistics import median, quantiles
+from statistics import median
 
 from benchmarks.measure import Result
 from tests.support.environment import hook_python
+
+HEADER = (
+    "| Subject | Case | Median | Baseline | Ratio | Target | Peak memory |\n"
+    "|---|---|--:|---|--:|---|--:|"
+)
+_MISSED = " **missed**"
 
 
 def describe_machine() -> str:
@@ -16,37 +22,51 @@ def describe_machine() -> str:
     )
 
 
-def table(results: list[Result]) -> str:
-    header = "| Case | Median | Middle half | Ratio | Target | Peak memory |"
-    rule = "|---|--:|--:|--:|---|--:|"
-    return "\n".join([header, rule, *(_row(result, results[0]) for result in results)])
+def rows(subject: str, results: list[Result]) -> str:
+    return "\n".join(_row(subject, *_cells(result)) for result in results)
+
+
+def unmeasured_row(subject: str, error: Exception) -> str:
+    reason = str(error).partition("\n")[0].rstrip(":")[:200]
+    return _row(subject, f"**Not measured:** {reason}", *[""] * 5)
 
 
 def meets_targets(results: list[Result]) -> bool:
-    return all(_meets_target(result, results[0]) for result in results)
+    return all(_fast_enough(result) and _small_enough(result) for result in results)
 
 
-def _ratio(result: Result, baseline: Result) -> float:
-    return median(result.seconds) / median(baseline.seconds)
-
-
-def _meets_target(result: Result, baseline: Result) -> bool:
+def _fast_enough(result: Result) -> bool:
+    ours, theirs = median(result.seconds), median(result.baseline_seconds)
     if (limit := result.case.adds_at_most_ms) is not None:
-        return 1000 * (median(result.seconds) - median(baseline.seconds)) <= limit
-    return result.case.at_most is None or _ratio(result, baseline) <= result.case.at_most
+        return 1000 * (ours - theirs) <= limit
+    return result.case.at_most is None or ours / theirs <= result.case.at_most
 
 
-def _row(result: Result, baseline: Result) -> str:
-    low, middle, high = (1000 * seconds for seconds in quantiles(result.seconds))
-    verdict = "met" if _meets_target(result, baseline) else "**missed**"
-    added = result.case.adds_at_most_ms
-    target = f"{added} ms more" if added else result.case.at_most
-    cells = [
-        result.case.label.replace("|", r"\|"),
-        f"{middle:.1f} ms",
-        f"{low:.1f} to {high:.1f}",
-        f"{_ratio(result, baseline):.2f}",
-        f"at most {target}: {verdict}" if target else "",
-        f"{result.peak_kib / 1024:.1f} MiB" if result.peak_kib else "",
+def _small_enough(result: Result) -> bool:
+    limit = result.case.under_mb
+    return limit is None or result.peak_mb is None or result.peak_mb < limit
+
+
+def _cells(result: Result) -> list[str]:
+    case = result.case
+    ours, theirs = median(result.seconds), median(result.baseline_seconds)
+    target = f"≤ {case.at_most}" if case.at_most else ""
+    if case.adds_at_most_ms:
+        target = f"≤ +{case.adds_at_most_ms} ms"
+    peak = f"{result.peak_mb:.0f} MB" if result.peak_mb else ""
+    return [
+        case.label,
+        _time(ours),
+        f"{result.baseline.label}: {_time(theirs)}",
+        f"{ours / theirs:.2f}",
+        target + ("" if _fast_enough(result) else _MISSED),
+        peak + ("" if _small_enough(result) else _MISSED),
     ]
-    return f"| {' | '.join(cells)} |"
+
+
+def _time(seconds: float) -> str:
+    return f"{seconds:.1f} s" if seconds >= 1 else f"{1000 * seconds:.3g} ms"
+
+
+def _row(*cells: str) -> str:
+    return "| " + " | ".join(cell.replace("|", r"\|") for cell in cells) + " |"

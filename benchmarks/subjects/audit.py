@@ -1,15 +1,12 @@
 """A project with hooks, a server, a skill and a command is audited, alone and in a crowd."""
 
 import json
-import os
 from collections.abc import Iterator
 
-from benchmarks.cases import OFFLINE_VARIABLE, Case, NewBox, Unavailable, find
-from tests.support.environment import ROOT
+from benchmarks.cases import Case, NewBox, command, find, peer
+from benchmarks.projects import bring_crowd
 from tests.support.sandbox import Sandbox
 
-ROUNDS = 30
-PEER = ROOT / ".tools/audit/node_modules/.bin/agentshield"
 _FORMAT = 'bash "$CLAUDE_PROJECT_DIR"/.claude/hooks/format.sh'
 _SETTINGS = {
     "permissions": {"allow": ["Bash(git status)"], "deny": ["Read(./.env)"]},
@@ -32,15 +29,28 @@ _FILES = {
 
 
 def cases(new_box: NewBox) -> Iterator[Case]:
-    if OFFLINE_VARIABLE not in os.environ or not PEER.exists():
-        raise Unavailable("agentshield (.ci/tools installs it) is only run in a network namespace")
     box = project(new_box())
     # Its exit status says that it has findings, which is no failure here.
-    peer = ["/bin/sh", "-c", '"$0" "$1" scan || :', find(box, "node"), str(PEER)]
-    yield Case("`agentshield scan`", box, peer, worked=lambda output: "Grade" in output)
-    yield audit("`hookpack audit`", project(new_box()))
-    yield audit("with 100,000 unrelated files", crowd(project(new_box()), "data", 100_000))
-    yield audit("with a `node_modules`", crowd(project(new_box()), "node_modules", 20_000))
+    scan = [
+        "/bin/sh",
+        "-c",
+        '"$0" "$1" scan || :',
+        find(box, "node"),
+        peer("node_modules/.bin/agentshield"),
+    ]
+    yield Case("`agentshield scan`", box, scan, worked=lambda output: "Grade" in output)
+    yield audit("`audit`", project(new_box()))
+    box = project(new_box())
+    for number in range(9):
+        for name in (".claude/commands/commit.md", ".claude/skills/notes/SKILL.md"):
+            box.write(
+                name.replace("commit", f"c{number}").replace("notes", f"s{number}"), _FILES[name]
+            )
+    yield audit("ten times the skills and commands", box)
+    box = project(new_box())
+    bring_crowd(box, "data")
+    box.git("add", "data")
+    yield audit("100,000 other files", box)
 
 
 def project(box: Sandbox) -> Sandbox:
@@ -50,17 +60,5 @@ def project(box: Sandbox) -> Sandbox:
     return box
 
 
-def crowd(box: Sandbox, top: str, count: int) -> Sandbox:
-    for number in range(count // 100):
-        folder = box.project / top / f"folder{number}"
-        folder.mkdir(parents=True)
-        for name in range(100):
-            (folder / f"file{name}.js").touch()
-    if top != "node_modules":
-        box.git("add", top)
-    return box
-
-
 def audit(label: str, box: Sandbox) -> Case:
-    argv = [str(ROOT / "bin/hookpack"), "audit"]
-    return Case(label, box, argv, at_most=0.5, worked=lambda output: "format.sh" in output)
+    return command(box, "audit", label=label, at_most=0.5, says="format.sh")

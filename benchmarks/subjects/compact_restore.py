@@ -1,4 +1,4 @@
-"""A restore from a transcript of 100 MB."""
+"""Restores from transcripts of three sizes, and the hook before compaction."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -6,7 +6,6 @@ from pathlib import Path
 from benchmarks.cases import Case, NewBox, bare_interpreter, installed_hook
 from tests.support.handlers import payload_line
 
-ROUNDS = 10
 RULE = "Never change the public API."
 
 
@@ -15,12 +14,22 @@ def cases(new_box: NewBox) -> Iterator[Case]:
     box = new_box()
     box.install("compact-restore")
     path = box.home / "transcript.jsonl"
-    write_transcript(path)
+    write_transcript(path, 100_000_000)
     payload = box.payload("SessionStart", source="compact", transcript_path=path)
-    yield installed_hook("compact-restore", box, payload, at_most=30, worked=lambda o: RULE in o)
+    yield installed_hook(
+        "restore, 100 MB", box, payload, at_most=30, under_mb=None, worked=lambda o: RULE in o
+    )
+    for size in (200_000, 2_000_000):
+        path = box.home / f"{size}.jsonl"
+        write_transcript(path, size)
+        payload = box.payload("SessionStart", source="compact", transcript_path=path)
+        yield installed_hook(
+            f"restore, {size / 1e6:g} MB", box, payload, worked=lambda o: RULE in o
+        )
+    yield installed_hook("PreCompact", box, box.payload("PreCompact"), at_most=1.6, worked=bool)
 
 
-def write_transcript(path: Path) -> None:
+def write_transcript(path: Path, size: int) -> None:
     output = "    return compute(value, other)\n" * 150
     with path.open("wb") as file:
 
@@ -28,7 +37,7 @@ def write_transcript(path: Path) -> None:
             file.write(payload_line({"type": role, "message": {"role": role, "content": content}}))
 
         row("user", RULE)
-        while (at := file.tell()) < 100_000_000:
+        while (at := file.tell()) < size:
             row("user", f"Now look at why case {at} fails.")
             for tool in ("Read", "Edit", "Bash") * 5:
                 call = {"id": tool, "name": tool, "input": {"file_path": f"src/{at}.py"}}

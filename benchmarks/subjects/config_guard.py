@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from benchmarks.cases import Case, NewBox, bare_interpreter, installed_hook
 
-ROUNDS = 200
 TARGET = 1.6
 
 
@@ -22,3 +21,8 @@ def cases(new_box: NewBox) -> Iterator[Case]:
         ("the snapshot, with 5 skills", box.payload("SessionStart")),
     ):
         yield installed_hook(label, box, payload, at_most=TARGET)
+    box = new_box()
+    box.install("config-guard")
+    for number in range(50):
+        box.write(f".claude/skills/s{number}/SKILL.md", "---\nname: s\n---\n" + "A step.\n" * 200)
+    yield installed_hook("the snapshot, with 50 skills", box, box.payload("SessionStart"))

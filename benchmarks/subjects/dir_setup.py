@@ -11,4 +11,11 @@ def cases(new_box: NewBox) -> Iterator[Case]:
     box.install("dir-setup")
     folder = box.write("../lib/package.json", '{"dependencies": {"a": "1"}}').parent
     payload = box.payload("DirectoryAdded", directory=folder)
-    yield installed_hook("dir-setup", box, payload, at_most=1.6, worked=lambda o: "npm" in o)
+    yield installed_hook("a package", box, payload, at_most=1.6, worked=lambda o: "npm" in o)
+    for number in range(10):
+        box.write(f"../large/packages/p{number}/package.json", '{"dependencies": {"a": "1"}}')
+    folder = box.write(
+        "../large/package.json", '{"dependencies": {"a": "1"}, "workspaces": ["packages/*"]}'
+    ).parent
+    payload = box.payload("DirectoryAdded", directory=folder)
+    yield installed_hook("ten packages", box, payload, worked=lambda o: "npm" in o)

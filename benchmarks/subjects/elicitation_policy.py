@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from benchmarks.cases import Case, NewBox, bare_interpreter, installed_hook
 
-ROUNDS = 200
 OPTIONS = {"elicitation-policy.servers": {"demo": {"environment": "staging"}}}
 
 
@@ -19,3 +18,7 @@ def cases(new_box: NewBox) -> Iterator[Case]:
     box.install("elicitation-policy")
     call = box.payload("PostToolUse", tool_name="mcp__demo__ask")
     yield installed_hook("PostToolUse, with no notice waiting", box, call, at_most=1.6)
+    call = box.payload("PostToolUse", tool_name="mcp__demo__ask", tool_response="A line.\n" * 5000)
+    yield installed_hook("the same, a result of 40 kB", box, call, at_most=1.6)
+    call = box.payload("PostToolUseFailure", tool_name="mcp__demo__ask")
+    yield installed_hook("PostToolUseFailure", box, call, at_most=1.6)

@@ -1,4 +1,4 @@
-"""A `cd` within a folder whose environment is loaded."""
+"""A `cd` within a folder whose environment is loaded, and the events that run direnv."""
 
 from collections.abc import Iterator
 
@@ -15,4 +15,12 @@ def cases(new_box: NewBox) -> Iterator[Case]:
     box.env["CLAUDE_ENV_FILE"] = str(box.root / "env.sh")
     box.fire("SessionStart")
     payload = box.payload("CwdChanged", "src", new_cwd=folder)
-    yield installed_hook("env-reload", box, payload, at_most=1.6, worked=lambda o: "/allow/" in o)
+    yield installed_hook("CwdChanged", box, payload, at_most=1.6, worked=lambda o: "/allow/" in o)
+    for event, fields in (
+        ("SessionStart", {}),
+        ("FileChanged", {"file_path": box.project / ".envrc"}),
+    ):
+        payload = box.payload(event, **fields)
+        yield installed_hook(
+            f"{event}, with direnv", box, payload, under_mb=None, worked=lambda o: "/allow/" in o
+        )

@@ -5,10 +5,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from benchmarks.cases import Case, NewBox, find, installed_hook, shell_hook
+from benchmarks.cases import Case, NewBox, bare_interpreter, find, installed_hook, shell_hook
 from tests.support.sandbox import Sandbox
 
-ROUNDS = 30
 DOCUMENTED = "jq -r '.tool_input.file_path' | xargs npx prettier --write"
 UNTIDY = "".join(f"export function add{n}(a,b){{\nreturn a+b+{n}\n}}\n" for n in range(20))
 
@@ -24,7 +23,18 @@ def cases(new_box: NewBox) -> Iterator[Case]:
     box = new_box()
     details = edited_project(box)
     box.install("format-on-edit")
-    yield installed_hook("format-on-edit", box, at_most=0.5, **details)
+    yield installed_hook("60 lines, with prettier", box, at_most=0.5, under_mb=None, **details)
+
+    bare = bare_interpreter(new_box())
+    yield bare
+    box = new_box()
+    box.install("format-on-edit")
+    for label, tool, call in (
+        ("a file with no formatter", "Edit", {"file_path": box.write("notes.txt", "")}),
+        ("a command that writes nothing", "Bash", {"command": "git status"}),
+    ):
+        payload = box.payload("PostToolUse", tool_name=tool, tool_input=call)
+        yield installed_hook(label, box, payload, versus=bare)
 
 
 def edited_project(box: Sandbox) -> dict[str, Any]:

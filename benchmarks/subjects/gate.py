@@ -3,17 +3,15 @@
 import json
 from collections.abc import Iterator
 
-from benchmarks.cases import Case, NewBox
-from tests.support.environment import ROOT
+from benchmarks.cases import Case, NewBox, command
 from tests.support.sandbox import Sandbox
 
-ROUNDS = 40
 AT_MOST_ADDED_MS = 100
 
 
 def cases(new_box: NewBox) -> Iterator[Case]:
     box = project(new_box())
-    yield Case("The client alone", box, [str(box.bin / "claude")])
+    yield Case("the client alone", box, [str(box.bin / "claude")])
     yield gated("nothing to run", project(new_box()))
     yield gated("hooks, their scripts and an MCP server", hand_written(project(new_box())))
     box = hand_written(project(new_box()))
@@ -46,5 +44,4 @@ def hand_written(box: Sandbox) -> Sandbox:
 
 def gated(label: str, box: Sandbox) -> Case:
     box.hookpack("trust", "--yes")
-    argv = [str(ROOT / "bin/hookpack"), "claude"]
-    return Case(f"`hookpack claude`: {label}", box, argv, adds_at_most_ms=AT_MOST_ADDED_MS)
+    return command(box, "claude", label=f"`claude`: {label}", adds_at_most_ms=AT_MOST_ADDED_MS)

@@ -1,19 +1,14 @@
 """One pack from a team's index goes into 200 git repositories that have none."""
 
-import json
-import os
 import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.cases import OFFLINE_VARIABLE, Case, NewBox, Unavailable, find
-from tests.support.client import CLIENT_VARIABLES
-from tests.support.environment import ROOT
-from tests.support.mock_model import MockModel
+from benchmarks.cases import Case, NewBox, command
+from benchmarks.plugins import join_marketplace
 from tests.support.sandbox import Sandbox
 from tests.teams.team import PACK, Team
 
-ROUNDS = 5
 REPOSITORIES = 200
 SAMPLE = 4  # The client starts once for each repository, so its time is proportional.
 
@@ -29,10 +24,11 @@ def hookpack_install(box: Sandbox, team: Team) -> Case:
     team.join(box)
     folders = repositories(box, REPOSITORIES)
     each = [word for folder in folders for word in ("-C", str(folder))]
-    return Case(
-        f"`hookpack -C … install acme/{PACK} --yes`, all {REPOSITORIES}",
+    return command(
         box,
-        [str(ROOT / "bin/hookpack"), *each, "install", f"acme/{PACK}", "--yes"],
+        *(*each, "install", f"acme/{PACK}", "--yes"),
+        label=f"`install` in {REPOSITORIES} repositories",
+        slow=True,
         at_most=0.1,
         prepare=lambda: empty(folders),
         worked=lambda _: all_have_the_pack(folders),
@@ -41,27 +37,17 @@ def hookpack_install(box: Sandbox, team: Team) -> Case:
 
 def plugin_install(box: Sandbox, team: Team) -> Case:
     """The client installs the very same bundle, from a local marketplace that it already has."""
-    if OFFLINE_VARIABLE not in os.environ:
-        raise Unavailable("the client is only run in a network namespace")
-    client = find(box, "claude")
-    market = box.root / "market"
-    shutil.unpack_archive(next(team.index.rglob("*.zip")), market / PACK)
-    plugins = [{"name": PACK, "source": f"./{PACK}"}]
-    listing = {"name": "acme", "owner": {"name": "acme"}, "plugins": plugins}
-    box.write(market / ".claude-plugin/marketplace.json", json.dumps(listing))
-    box.env.update(CLIENT_VARIABLES)
-    box.env["ANTHROPIC_BASE_URL"] = f"http://127.0.0.1:{MockModel([]).server_port}"
-    box.run(client, "plugin", "marketplace", "add", market)
+    shutil.unpack_archive(next(team.index.rglob("*.zip")), box.root / "market" / PACK)
+    client = join_marketplace(box, box.root / "market")
     folders = repositories(box, SAMPLE)
-    each = f'for dir; do cd "$dir" && "$0" plugin install {PACK}@acme --scope project || exit; done'
+    each = f'for dir; do cd "$dir" && "$0" plugin install {PACK}@team --scope project || exit; done'
 
     def forget() -> None:
         empty(folders)
         (box.home / ".claude/plugins/installed_plugins.json").unlink(missing_ok=True)
 
     return Case(
-        f"`claude plugin install --scope project` in each: "
-        f"timed on {SAMPLE}, multiplied by {REPOSITORIES // SAMPLE}",
+        f"`plugin install` in {SAMPLE}, times {REPOSITORIES // SAMPLE}",
         box,
         ["/bin/sh", "-c", each, client, *map(str, folders)],
         scale=REPOSITORIES / SAMPLE,

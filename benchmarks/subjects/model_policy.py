@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from benchmarks.cases import Case, NewBox, bare_interpreter, installed_hook
 
-ROUNDS = 200
 OPTIONS = {"model-policy.deny": ["opus", "[1m]"], "model-policy.guidance": {"sonnet": "Be brief."}}
 
 
@@ -17,3 +16,6 @@ def cases(new_box: NewBox) -> Iterator[Case]:
     yield installed_hook(
         "PostModelSwitch", box, after, at_most=1.6, worked=lambda out: "Be brief." in out
     )
+    box = new_box()
+    box.install("model-policy", options={"model-policy.deny": [f"model-{n}" for n in range(20)]})
+    yield installed_hook("ten times the rules", box, box.payload("PreModelSwitch"), at_most=1.6)

@@ -2,13 +2,22 @@
 
 import os
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from benchmarks.cases import Case, NewBox, bare_interpreter, find, installed_hook, shell_hook
+from benchmarks.cases import (
+    Case,
+    Failed,
+    NewBox,
+    bare_interpreter,
+    find,
+    installed_hook,
+    shell_hook,
+)
 from tests.support.sandbox import Sandbox
 
-ROUNDS = 300
+SECONDS = 10
 TARGET = 1.3
 # The same processes and tests as the example in Claude Code's hooks guide.
 BASH_AND_JQ = """#!/bin/bash
@@ -22,18 +31,28 @@ done
 
 def cases(new_box: NewBox) -> Iterator[Case]:
     yield bare_interpreter(new_box())
-    yield guard("protect-files", new_box())
+    ours = guard("Edit", new_box())
+    yield ours
 
     box = new_box()
-    if shims := put_pyenv_first(box):
-        yield guard("protect-files, `python3` a pyenv shim", box)
-        yield Case("the baseline through the shim", box, [f"{shims}/python3", "-ISc", "pass"])
+    if put_pyenv_first(box):
+        yield guard("Edit, `python3` a pyenv shim", box)
 
     box = new_box()
     find(box, "jq")
     box.write("guard.sh", BASH_AND_JQ, mode=0o755)
     command = '"$CLAUDE_PROJECT_DIR"/guard.sh'
-    yield shell_hook("the documented bash and jq snippet", box, command, edit(box))
+    snippet = shell_hook("the guide's bash and jq", box, command, edit(box))
+    yield snippet
+    yield replace(ours, versus=snippet, at_most=0.5)
+    for lines in (100, 1000):
+        call = {
+            "file_path": ours.box.project / "src/new.py",
+            "content": "value = compute(a, b)\n" * lines,
+        }
+        payload = ours.box.payload("PreToolUse", tool_name="Write", tool_input=call)
+        yield installed_hook(f"Write, {lines:,} lines", ours.box, payload, at_most=TARGET)
+    yield installed_hook("a prompt", ours.box, ours.box.payload("UserPromptSubmit"), at_most=1.6)
 
 
 def edit(box: Sandbox) -> dict[str, Any]:
@@ -47,7 +66,7 @@ def guard(label: str, box: Sandbox) -> Case:
     box.git_init()
     box.install("protect-files")
     if not box.tool("Edit", file_path=box.project / ".env").blocked:
-        raise SystemExit(f"{label} does not refuse .env")
+        raise Failed(f"{label} does not refuse .env")
     return installed_hook(label, box, payload, at_most=TARGET)
 
 

@@ -3,17 +3,23 @@
 import json
 from collections.abc import Iterator, Mapping
 from pathlib import Path
+from typing import Any
 
 from benchmarks.cases import Case, NewBox, bare_interpreter, installed_hook
 from tests.support.handlers import payload_line
 from tests.support.sandbox import Sandbox
 
-ROUNDS = 10
 # Label, the transcript's size, lines in each tool result, and the target.
-ENDS: list[tuple[str, int, int, dict[str, float]]] = [
+ENDS: list[tuple[str, int, int, dict[str, Any]]] = [
     ("a short session", 50_000, 150, {"at_most": 1.6}),
-    ("100 MB", 100_000_000, 150, {"adds_at_most_ms": 1450}),
-    ("100 MB of small rows", 100_000_000, 0, {"adds_at_most_ms": 1450}),
+    ("ten times that", 500_000, 150, {}),
+    ("100 MB", 100_000_000, 150, {"adds_at_most_ms": 1450, "slow": True, "under_mb": None}),
+    (
+        "100 MB of small rows",
+        100_000_000,
+        0,
+        {"adds_at_most_ms": 1450, "slow": True, "under_mb": None},
+    ),
 ]
 
 
@@ -22,12 +28,12 @@ def cases(new_box: NewBox) -> Iterator[Case]:
     for event in ("PreCompact", "PostCompact"):
         box = new_box()
         box.install("session-log")
-        yield installed_hook(f"session-log, {event}", box, box.payload(event), at_most=1.6)
+        yield installed_hook(event, box, box.payload(event), at_most=1.6)
     for label, size, lines, target in ENDS:
-        yield _end(new_box, f"session-log, end of {label}", size, lines, target)
+        yield _end(new_box, f"end of {label}", size, lines, target)
 
 
-def _end(new_box: NewBox, label: str, size: int, lines: int, target: Mapping[str, float]) -> Case:
+def _end(new_box: NewBox, label: str, size: int, lines: int, target: Mapping[str, Any]) -> Case:
     box = new_box()
     box.install("session-log")
     path = box.home / "transcript.jsonl"

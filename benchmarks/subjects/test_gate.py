@@ -1,6 +1,7 @@
-"""A Stop with nothing changed, in a small project that was already dirty."""
+"""The hooks when nothing has changed, in a small project that was already dirty."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from benchmarks.cases import Case, NewBox, bare_interpreter, installed_hook
 from tests.support.sandbox import Sandbox
@@ -9,12 +10,24 @@ from tests.support.sandbox import Sandbox
 def cases(new_box: NewBox) -> Iterator[Case]:
     box = new_box()
     yield bare_interpreter(box)
-    yield unchanged_stop(box, files=50, at_most=3)
+    yield unchanged_stop(with_files(box, 50), "50", at_most=3)
+    yield unchanged_stop(with_files(new_box(), 500), "500", at_most=3)
+    for event in ("UserPromptSubmit", "SubagentStart", "SubagentStop", "TaskCompleted"):
+        yield installed_hook(event, box, box.payload(event))
+    box = with_files(new_box(), 50)
+    box.install("test-gate", options={"test-gate.command": "false"})
+    edit = {"file_path": box.project / "src/0/0.py"}
+    payload = box.payload("PostToolUse", tool_name="Edit", tool_input=edit)
+    yield installed_hook("PostToolUse", box, payload, at_most=1.6)
 
 
-def unchanged_stop(box: Sandbox, files: int, at_most: float) -> Case:
+def with_files(box: Sandbox, files: int) -> Sandbox:
     for number in range(files):
         box.write(f"src/{number // 100}/{number}.py", f"value = {number}\n")
+    return box
+
+
+def unchanged_stop(box: Sandbox, files: str, **details: Any) -> Case:
     # Were it to run, its block would fail the check for silence.
     box.install("test-gate", options={"test-gate.command": "false"})
     box.git("init", "--quiet")
@@ -22,4 +35,4 @@ def unchanged_stop(box: Sandbox, files: int, at_most: float) -> Case:
     box.git_init()
     box.write("src/0/0.py", "value = 'dirty'\n")
     box.fire("UserPromptSubmit")
-    return installed_hook("test-gate", box, box.payload("Stop"), at_most=at_most)
+    return installed_hook(f"Stop, {files} files", box, box.payload("Stop"), **details)

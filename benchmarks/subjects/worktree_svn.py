@@ -11,7 +11,6 @@ from benchmarks.cases import Case, NewBox, find, installed_hook
 from tests.support.sandbox import Sandbox
 from tests.support.subversion import Server
 
-ROUNDS = 3
 FILES = 20_000
 
 
@@ -43,17 +42,20 @@ def cases(new_box: NewBox) -> Iterator[Case]:
         return whole and not server.svn("status", "--quiet", cwd=root)
 
     checkout: Case = Case(
-        "`svn checkout` from loopback",
+        "`svn checkout`",
         box,
         [svn, "checkout", "--quiet", server.url, str(target)],
+        slow=True,
         prepare=next_checkout,
         worked=lambda _: is_clean(checkout, target),
     )
     hook: Case = installed_hook(
-        "worktree",
+        "20,000 files",
         box,
         box.payload("WorktreeCreate"),
         at_most=0.2,
+        under_mb=None,
+        slow=True,
         prepare=next_tree,
         worked=lambda output: is_clean(hook, Path(output.strip())),
     )
