@@ -59,13 +59,18 @@ def _document(project: Path, result: Examination) -> dict[str, Any]:
 
 
 def _show(result: Examination) -> None:
+    alike: dict[object, list[Finding]] = {}
     for finding in result.findings:
+        alike.setdefault((finding.fault, finding.file), []).append(finding)
+    for finding, *others in alike.values():
         place = f"{finding.file}:{finding.line}" if finding.line else finding.file
         heading = (_level(finding), finding.fault.rule, place, finding.event)
         color = "red" if finding.fault.certain else "yellow"
         output.line("  ".join(filter(None, heading)), color=color)
         output.say(finding.fault.problem, lead="  ")
         output.say(finding.fault.fix, lead="  Fix: ")
+        if lines := [str(other.line) for other in others if other.line]:
+            output.say(", ".join(lines), lead=f"  Also on line{'s' * (len(lines) > 1)} ")
         output.line()
     errors = sum(finding.fault.certain for finding in result.findings)
     warnings = len(result.findings) - errors

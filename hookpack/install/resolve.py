@@ -52,7 +52,8 @@ def suggest(catalog: Catalog, project: Path) -> list[Candidate]:
         for suit in builtin_metadata(name).suits:
             found = _first_match(project, suit.any)
             if (found or not suit.any) and not _first_match(project, suit.none):
-                why = f"{suit.why.rstrip('.')} (found {found})" if found else suit.why
+                is_evidence = found and "*" not in suit.any
+                why = f"{suit.why.rstrip('.')} (found {found})" if is_evidence else suit.why
                 candidates.append(from_builtin(catalog, Request(None, name))._replace(why=why))
                 break
     return candidates

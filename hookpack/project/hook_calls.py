@@ -56,7 +56,9 @@ class Calls(Observer):
     def call(self, call: Call) -> Stream:
         self.commands.append(list(call.argv))
         name = call.argv[0]
-        if self._runner and re.fullmatch(_SCRIPT, name):
+        if "://" in name:
+            pass  # A runner fetches it, so it is no file of the project's.
+        elif self._runner and re.fullmatch(_SCRIPT, name):
             self._note_script(name, call, self._runner)
         elif "/" not in name:
             self._note_program(call)

@@ -270,3 +270,16 @@ def test_values_of_any_shape_give_a_result(tmp_path):
         names = (SETTINGS, ".mcp.json", ".claude-plugin/plugin.json")
         result = audit(tmp_path, {name: json.dumps(value(4)) for name in names})
         assert all(finding.place.line >= 1 for finding in result.findings)
+
+
+def test_a_scoped_package_is_a_download_unless_the_project_has_that_file(tmp_path):
+    files = server(command="npx", args=["-y", "@acme/server"])
+    assert rules(audit(tmp_path, files), "medium") == {"unpinned-download"}
+    assert not audit(tmp_path, server(command="npx", args=["@acme/server@1.2.3"])).findings
+    files = {**server(command="@acme/server"), "@acme/server": FETCH}
+    assert rules(audit(tmp_path, files)) == {"runs-download"}
+
+
+def test_a_bare_alias_is_no_import(tmp_path):
+    assert not audit(tmp_path, {"CLAUDE.md": "Import from @/, never by a relative path."}).findings
+    assert rules(audit(tmp_path, {"CLAUDE.md": "See @/opt/notes"}), "medium") == {"imports-outside"}

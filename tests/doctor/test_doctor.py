@@ -171,3 +171,13 @@ def test_the_real_client_skips_exactly_the_hooks_that_are_reported(box, doctor):
     (box.bin / "claude").unlink()
     box.session([[("Bash", {"command": "echo hi"})], "done"])
     assert reported == {n for n in range(len(cases)) if not (box.root / f"ran{n}").exists()}
+
+
+def test_a_fault_of_many_hooks_is_explained_once(box):
+    events = ("Stop", "PreToolUse", "PostToolUse")
+    listed = {event: hooks("absent-program", event)["hooks"][event] for event in events}
+    save(box.project / SETTINGS, {"hooks": listed})
+    shown = box.hookpack("doctor", check=False).stdout
+    assert shown.count("absent-program") == 1
+    assert "Also on lines " in shown
+    assert "3 errors" in shown

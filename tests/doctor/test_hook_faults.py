@@ -42,6 +42,9 @@ def rules(tmp_path):
         ("./ok.sh", "relative-path"),
         ("bash -e ok.sh", "relative-path"),
         ("uv run crlf.py", "relative-path"),
+        ("uv run https://example.invalid/hooks/check.py", ""),
+        ("uv run --script https://example.invalid/check", ""),
+        ("deno run https://example.invalid/check.ts", ""),
         ("sh -c 'python3 crlf.py'", "relative-path"),
         ("[ -f ok.sh ] && . ./ok.sh", "relative-path"),
         (f"cd {ROOT} && ./ok.sh", ""),
@@ -114,6 +117,9 @@ def test_events_have_their_own_matchers_conditions_and_handlers(rules):
     assert rules(**{"if": "Bash(a) || Bash(b)"}) == "dead-if"
     assert rules(matcher="Bash", **{"if": "Bash(git push *)"}) == ""
     assert rules(event="SessionStart", type="http") == "unsupported-handler"
+    assert rules(event="PreModelSwitch", type="prompt") == "unsupported-handler"
+    assert rules(event="PermissionRequest", type="agent") == "unsupported-handler"
+    assert rules(event="PermissionRequest", type="prompt") == ""
 
 
 def test_a_timeout_in_milliseconds_shows_the_real_wait(rules):

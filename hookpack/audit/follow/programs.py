@@ -110,6 +110,8 @@ def _own_program(flow: Flow, word: Word) -> str | None:
     path = flow.absolute(word)
     if flow.stored(path) is not None:
         return word
+    if re.fullmatch(r"@[\w.-]+/[\w-][^/\x00]*", word) and not flow.is_file(path):
+        return None  # A scoped npm package, which is judged where its runner fetches it.
     name = posixpath.basename(path)
     if re.search(r"/(node_modules/\.bin|\.?venv/bin)/", path):
         return word if flow.is_file(path) and not _is_known(name) else None

@@ -64,7 +64,8 @@ def check_text(context: Context, rel: str, text: str) -> None:
     for line, words in enumerate(prose.split("\n"), 1):
         for match in re.finditer(_IMPORT, words) if "@" in words else ():
             path = match[1] or match[2].replace("\\ ", " ").partition("#")[0].rstrip(".,;:?!)*_")
-            _imports(context.via(f"@{path}", Place(rel, line)), rel, path)
+            if path != "/":  # A bare `@/` is a bundler's alias, and names no file.
+                _imports(context.via(f"@{path}", Place(rel, line)), rel, path)
 
 
 def _imports(context: Context, source: str, path: str) -> None:

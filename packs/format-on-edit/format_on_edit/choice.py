@@ -41,7 +41,7 @@ def choose(path: str, pack: Pack, cwd: str) -> Choice:
     name = os.path.basename(path)
     candidates = [formatter for formatter in formatters_of(pack) if formatter.handles(name)]
     if not candidates:
-        raise Skip("no formatter takes this kind of file")
+        raise Skip(f"no formatter takes this kind of file; add one in {pack.name}.formatters")
     folders = folders_above(path, _root_holding(path, pack, cwd))
     hooks = _hooks(folders, candidates)
     for choice in _by_preference(path, candidates, folders, hooks, pack.options["enable"]):
@@ -58,8 +58,8 @@ def choose(path: str, pack: Pack, cwd: str) -> Choice:
         if choice.hook and choice.hook.layout_arguments(choice.formatter):
             choice.folder = choice.hook.folder  # paths in those arguments start there
         return choice
-    names = " or ".join(formatter.name for formatter in candidates)
-    raise Skip(f"there is no sign that the project uses {names} for it")
+    names = ", ".join(formatter.name for formatter in candidates)
+    raise Skip(f"there is no sign that the project uses a formatter for it (looked for {names})")
 
 
 def _root_holding(path: str, pack: Pack, cwd: str) -> str:

@@ -7,7 +7,7 @@ import re
 
 from format_on_edit.folders import MAX_BYTES
 from format_on_edit.programs import NO_DOWNLOADS, find_program
-from format_on_edit.quirks import extra_arguments
+from format_on_edit.quirks import START_BESIDE_CONFIG, extra_arguments
 from hookpack.runtime.files import read_start, write_atomically
 from hookpack.runtime.process import run
 from hookpack.runtime.text import printable, shorten
@@ -21,6 +21,7 @@ _MAX_LINES = 8
 # What rustup, asdf and mise say when they stand in for a program that is absent.
 _STAND_IN = re.compile(
     r"is not installed for|toolchain .* is not installed|No version is set|rustup could not choose"
+    r"|Unknown dependency \S+ given to :import_deps|Could not find an SCM for dependency"
 )
 _LETTERS = re.compile(rb"[a-z]{3,}")
 
@@ -47,6 +48,8 @@ def arguments(choice: Choice, copy: str) -> list[str]:
 
 
 def working_folder(choice: Choice) -> str:
+    if choice.formatter.name in START_BESIDE_CONFIG:
+        return choice.folder.path
     # These are not told the file's name, and look for their settings from where they start.
     unnamed = not any("{" in word for word in choice.formatter.command)
     has_arguments = choice.hook and choice.hook.layout_arguments(choice.formatter)

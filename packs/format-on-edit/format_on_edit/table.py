@@ -43,6 +43,12 @@ FORMATTERS = [
         configs=".oxfmtrc.json .oxfmtrc.jsonc oxfmt.config.*", hooks="oxfmt", packages="oxfmt",
         ignore_files=".gitignore .prettierignore"),
     Formatter(
+        # Only the project's own copy: the global `vp` downloads Node.js when it lacks it.
+        "vite-plus", "node_modules/.bin/vp fmt --stdin-filepath={path}",
+        f"{SCRIPTS} {_DATA} {_DOCUMENTS} .toml",
+        sections=[(f"vite.config.{ending}", "fmt: {") for ending in ("ts", "mts", "js", "mjs")],
+        mentions=["vp fmt", "vp check"], ignore_files=".gitignore .prettierignore"),
+    Formatter(
         "dprint", "dprint fmt --stdin {path}",
         f"{SCRIPTS} {_DATA} {_DOCUMENTS} .toml .py .pyi .svelte .astro Dockerfile",
         configs="dprint.json dprint.jsonc .dprint.json .dprint.jsonc", ignore_files=".gitignore"),
@@ -103,11 +109,16 @@ FORMATTERS = [
     Formatter(
         "dart", "dart format --stdin-name {path}", ".dart",
         hooks="dart-format", implied_by="pubspec.yaml"),
+    Formatter(
+        # A copy, because Mix prints what it compiles and takes stdin as the answer to its prompts.
+        "mix", "mix format {file}", ".ex .exs", configs=".formatter.exs",
+        ignore_files=".gitignore"),
     Formatter("gleam", "gleam format --stdin", ".gleam", implied_by="gleam.toml"),
     Formatter("elm-format", "elm-format --stdin", ".elm", hooks="elm-format",
               packages="elm-format"),
     Formatter(
-        "swift-format", "swift-format format --assume-filename {path}", ".swift",
+        # A copy: older versions lack "-" for stdin, and newer ones object to its absence.
+        "swift-format", "swift-format format --in-place {file}", ".swift",
         configs=".swift-format", hooks="swift-format"),
     Formatter(
         "ocamlformat", "ocamlformat --name {path} -", ".ml .mli", configs=".ocamlformat",
@@ -121,7 +132,8 @@ FORMATTERS = [
     Formatter(
         "alejandra", "alejandra --quiet", ".nix", configs="alejandra.toml",
         hooks="alejandra alejandra-system", mentions=["alejandra"]),
-    Formatter("nixfmt", "nixfmt", ".nix", hooks="nixfmt", mentions=["nixfmt"]),
+    # A copy, for the same reason as swift-format.
+    Formatter("nixfmt", "nixfmt {file}", ".nix", hooks="nixfmt", mentions=["nixfmt"]),
     Formatter(
         "buildifier", "buildifier -lint=off -path={path}",
         ".bzl .bazel BUILD WORKSPACE", configs=".buildifier.json", hooks="buildifier",
@@ -129,6 +141,9 @@ FORMATTERS = [
     Formatter(
         "gersemi", "gersemi --in-place --no-cache {file}", ".cmake CMakeLists.txt",
         configs=".gersemirc", hooks="gersemi", layout_flags="-l= --line-length= --indent="),
+    Formatter(
+        "cmake-format", "cmake-format --in-place {file}", ".cmake CMakeLists.txt",
+        configs=".cmake-format .cmake-format.*", hooks="cmake-format"),
     Formatter(
         "mdformat", "mdformat -", ".md", configs=".mdformat.toml", hooks="mdformat",
         packages="mdformat", layout_flags="--wrap= --end-of-line= --number"),

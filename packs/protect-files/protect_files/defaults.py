@@ -35,6 +35,15 @@ LOCK_FILES = {
     "go.sum": "go mod tidy",
     "Gemfile.lock": "bundle install",
     "composer.lock": "composer update",
+    "deno.lock": "deno install",
+    "pdm.lock": "pdm lock",
+    "mix.lock": "mix deps.get",
+    "pubspec.lock": "dart pub get",
+    "Podfile.lock": "pod install",
+    "Package.resolved": "swift package resolve",
+    "packages.lock.json": "dotnet restore",
+    "gradle.lockfile": "gradle dependencies --write-locks",
+    "flake.lock": "nix flake lock",
 }
 VCS_FOLDERS = {".git": "git", ".svn": "svn", ".hg": "hg"}
 SETTINGS_NAMES = ("settings.json", "settings.local.json")

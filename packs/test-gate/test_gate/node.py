@@ -13,7 +13,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-_SCRIPTS = ("test:unit", "test-unit", "unit", "test", "test:ci", "test:run")
+_SCRIPTS = ("test:unit", "test-unit", "unit", "test:fast", "test", "test:ci", "test:run")
 _LOCKS = {
     "pnpm-lock.yaml": "pnpm",
     "pnpm-workspace.yaml": "pnpm",

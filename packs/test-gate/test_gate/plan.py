@@ -10,13 +10,24 @@ from test_gate.runners import jobs_in
 from test_gate.snapshot import BUILD_FOLDERS, BY_PRODUCTS
 
 MAX_FOLDERS_SEARCHED = 500
-_NOT_PARTS = {"fixtures", "__fixtures__", "testdata", "examples", "templates", "third_party"}
+_NOT_PARTS = {
+    "fixtures",
+    "__fixtures__",
+    "testdata",
+    "examples",
+    "templates",
+    "third_party",
+    "deps",
+    "_deps",
+}
 _PROSE = (".md", ".rst", ".txt", ".adoc")
 _LANGUAGES = {
     "pytest": (".py", ".pyi"),
     "package.json": (".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".vue", ".svelte"),
     "Cargo.toml": (".rs",),
     "go.mod": (".go",),
+    "mix.exs": (".ex", ".exs", ".heex"),
+    "Gemfile": (".rb", ".erb", ".rake"),
 }
 
 

@@ -32,11 +32,11 @@ def jobs_in(folder: str, root: str) -> list[Job]:
     names = names_in(folder)
     if quick := _task(folder, names, _QUICK):
         return [quick]
-    found = [python.find(folder, root), node.find(folder, root), *_toolchains(folder, names)]
+    found = [python.find(folder, root), node.find(folder, root), *_toolchains(folder, root, names)]
     jobs = [job for job in found if job]
     if not jobs and (task := _task(folder, names, ("test", "tests", "check"))):
         return [task]
-    return jobs
+    return jobs or _ctest(folder, names)
 
 
 def _task(folder: str, names: list[str], targets: tuple[str, ...]) -> Job | None:
@@ -50,7 +50,7 @@ def _task(folder: str, names: list[str], targets: tuple[str, ...]) -> Job | None
     return None
 
 
-def _toolchains(folder: str, names: list[str]) -> list[Job]:
+def _toolchains(folder: str, root: str, names: list[str]) -> list[Job]:
     found = []
     if "Cargo.toml" in names:
         is_workspace = re.search(r"^\[workspace[\].]", read(folder, "Cargo.toml"), re.M)
@@ -60,7 +60,7 @@ def _toolchains(folder: str, names: list[str]) -> list[Job]:
     gradle = [name for name in names if name.startswith(("build.gradle", "settings.gradle"))]
     if "pom.xml" in names:
         found.append((f"{'./mvnw' if 'mvnw' in names else 'mvn'} -B -q test", "pom.xml"))
-    elif gradle:
+    elif gradle and not _is_gradle_extra(folder, root, names):
         program = "./gradlew" if "gradlew" in names else "gradle"
         found.append((f"{program} test --console=plain", gradle[0]))
     dotnet = [name for name in names if name.endswith((".sln", ".slnx"))] or [
@@ -71,4 +71,40 @@ def _toolchains(folder: str, names: list[str]) -> list[Job]:
     ]
     if dotnet:
         found.append((f"dotnet test {shell_word('./' + dotnet[0])} --nologo", dotnet[0]))
+    if "mix.exs" in names:
+        found.append(("mix test", "mix.exs"))
+    if "Gemfile" in names and (ruby := _ruby(folder, names)):
+        found.append((ruby, "Gemfile"))
     return [Job(command, folder, why) for command, why in found]
+
+
+def _is_gradle_extra(folder: str, root: str, names: list[str]) -> bool:
+    """A build file with no sources or modules, as a C library keeps to package it for Android."""
+    signs = ("src", "gradlew", "settings.gradle")
+    return folder != root and not any(name.startswith(signs) for name in names)
+
+
+def _ruby(folder: str, names: list[str]) -> str:
+    if ".rspec" in names or "spec_helper.rb" in names_in(f"{folder}/spec"):
+        return "bundle exec rspec"
+    if "test" not in names:
+        return ""
+    if "rails" in names_in(f"{folder}/bin"):
+        return "bin/rails test"
+    has_task = re.search(r"TestTask|\btask\W+test\b|:test\b", read(folder, "Rakefile"))
+    return "bundle exec rake test" if has_task else ""
+
+
+def _ctest(folder: str, names: list[str]) -> list[Job]:
+    """Only in a build that the user has configured: the options for it cannot be guessed."""
+    if "CMakeLists.txt" not in names:
+        return []
+    for name in names:
+        is_build = name.lstrip("_.").startswith(("build", "cmake-build", "out"))
+        if is_build and {"CMakeCache.txt", "CTestTestfile.cmake"} <= {
+            *names_in(f"{folder}/{name}")
+        }:
+            build = shell_word(name)
+            command = f"cmake --build {build} && cd {build} && ctest -C Debug --output-on-failure"
+            return [Job(command, folder, "CMakeLists.txt")]
+    return []

@@ -33,6 +33,8 @@ _NOT_FETCHED = re.compile(
     r"Couldn't find the node_modules state file|failed to download|Could not resolve host"
     r"|failed to get `\S+` as a dependency|Could not resolve (?:all )?(?:dependencies|files)"
     r"|Could not transfer artifact|error NU1301|module lookup disabled|\.go:\d+:\d+: .*dial tcp"
+    r"|Unchecked dependencies for environment|Bundler::G(?:emNotFound|itError)"
+    r"|Run `bundle install` to install missing gems"
 )
 _MISSING_MODULE = re.compile(
     r"""(?:ModuleNotFoundError: No module named|Cannot find (?:module|package)"""
@@ -41,6 +43,7 @@ _MISSING_MODULE = re.compile(
 _MANIFESTS = (
     "package.json", "pyproject.toml", "setup.cfg", "setup.py", "requirements.txt",
     "requirements-dev.txt", "Cargo.toml", "go.mod", "pom.xml", "build.gradle", "build.gradle.kts",
+    "mix.exs", "Gemfile",
 )  # fmt: skip
 
 

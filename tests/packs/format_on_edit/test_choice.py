@@ -29,6 +29,12 @@ CASES = [
     ({"Makefile": "fmt:\n\tshfmt -w .\n"}, "a.sh", "shfmt"),
     ({"Makefile": "# shfmt, one day\n"}, "a.sh", None),
     ({"package.json": '{"devDependencies": {"prettier": "3"}}'}, "a.js", "prettier"),
+    ({"package.json": '{"scripts": {"format": "vp fmt"}}'}, "a.ts", "vite-plus"),
+    ({"vite.config.ts": "export default {\n  fmt: {},\n}"}, "a.ts", "vite-plus"),
+    ({"vite.config.ts": "export default {}"}, "a.ts", None),
+    ({".formatter.exs": "[]"}, "lib/a.ex", "mix"),
+    ({".formatter.exs": "[]", ".gitignore": "/deps/"}, "deps/x/a.ex", None),
+    ({".cmake-format.yaml": ""}, "s/CMakeLists.txt", "cmake-format"),
     ({"biome.json": "{}", ".prettierrc": ""}, "a.js", "biome"),
     ({"biome.json": "{}", ".prettierrc": ""}, "a.md", "prettier"),
     (
@@ -61,7 +67,11 @@ def chosen(box, monkeypatch):
     def chosen(name, project=box.project):
         options = {"formatters": {}, "enable": [], "disable": [], "exclude": []}
         pack = SimpleNamespace(
-            project=str(project), folder=str(box.home), options=options, options_file=""
+            name="format-on-edit",
+            project=str(project),
+            folder=str(box.home),
+            options=options,
+            options_file="",
         )
         try:
             return choose(str(box.project / name), pack, str(project)).formatter.name
