@@ -7,10 +7,12 @@ from pathlib import Path
 
 import click
 
+from hookpack.cli import completion
 from hookpack.cli.common import chosen_scopes, in_each_project, named_directories, scope_option
 from hookpack.errors import HookpackError
 from hookpack.project.installed import require_installed
 from hookpack.project.verification import trusted_bundle
+from hookpack.runtime.paths import home
 
 
 @click.command(
@@ -19,8 +21,14 @@ from hookpack.project.verification import trusted_bundle
     context_settings={"allow_interspersed_args": False},
 )
 @scope_option("The copy to run (default: the narrowest scope's).")
-@click.argument("name", metavar="PACK")
-@click.argument("words", nargs=-1, metavar="COMMAND [ARG]...", type=click.UNPROCESSED)
+@click.argument("name", metavar="PACK", shell_complete=completion.installed_names)
+@click.argument(
+    "words",
+    nargs=-1,
+    metavar="COMMAND [ARG]...",
+    type=click.UNPROCESSED,
+    shell_complete=completion.pack_commands,
+)
 def command(scope_name: str | None, name: str, words: tuple[str, ...]) -> int:
     """Verify an installed pack, then run one of its own commands.
 
@@ -44,7 +52,7 @@ def command(scope_name: str | None, name: str, words: tuple[str, ...]) -> int:
         status = subprocess.call(
             [sys.executable, "-I", "-S", "boot.py", "--run", str(here), *words],
             cwd=pack.scope.folder / name,
-            env={**os.environ, "CLAUDE_PROJECT_DIR": str(project)},
+            env={**os.environ, "HOME": home(), "CLAUDE_PROJECT_DIR": str(project)},
         )
         return status if status >= 0 else 128 - status  # As a shell reports a signal.
 

@@ -3,7 +3,6 @@
 import hashlib
 import os
 import re
-import shutil
 from pathlib import Path
 from threading import Event, Thread
 
@@ -17,6 +16,7 @@ from hookpack.index.transport import (
     deadline,
     too_slow,
 )
+from hookpack.runtime.files import delete_folder
 from hookpack.runtime.locks import locked
 from hookpack.runtime.process import Result, run
 
@@ -88,7 +88,7 @@ class GitTransport:
                 # A fetch that was killed can leave a lock or half a pack behind.
                 if not (had_mirror and re.search(r"\.lock|corrupt|object|shallow", str(error))):
                     raise
-                shutil.rmtree(self.mirror, ignore_errors=True)
+                delete_folder(self.mirror)
                 return self._update()
 
     def _update(self) -> str:

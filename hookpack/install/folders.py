@@ -14,7 +14,7 @@ from hookpack.bundle.folder import write_folder
 from hookpack.bundle.metadata import NAME_PATTERN
 from hookpack.install.housekeeping import support_files
 from hookpack.project.scopes import Scope
-from hookpack.runtime.files import TEMPORARY_SUFFIX
+from hookpack.runtime.files import TEMPORARY_SUFFIX, delete_file, delete_folder, replace
 
 _SCRATCH = rf"\.{NAME_PATTERN}\.(new|old)~"
 
@@ -27,8 +27,8 @@ def swap_in(scope: Scope, name: str) -> None:
     folder = scope.folder / name
     if os.path.lexists(folder):
         _discard(scope, scope.folder / f"{name}~")
-        folder.rename(scope.folder / f"{name}~")
-    _staged(scope, name).rename(folder)
+        replace(folder, scope.folder / f"{name}~")
+    replace(_staged(scope, name), folder)
 
 
 def remove_pack(scope: Scope, name: str) -> None:
@@ -56,7 +56,7 @@ def sweep(scope: Scope) -> None:
 
 def is_vacant(scope: Scope) -> bool:
     """Whether the folder exists and holds nothing but what `dismantle` deletes."""
-    ours = {*support_files(scope.kind.private), scope.lock_file.name}
+    ours = {*support_files(scope.kind.private), scope.schema_file.name, scope.lock_file.name}
     return scope.folder.is_dir() and all(path.name in ours for path in _children(scope.folder))
 
 
@@ -65,7 +65,7 @@ def dismantle(scope: Scope, made_base: bool) -> None:
     if not is_vacant(scope):
         scope.lock_file.unlink(missing_ok=True)
         return
-    for name in (*support_files(scope.kind.private), scope.lock_file.name):
+    for name in (*support_files(scope.kind.private), scope.schema_file.name, scope.lock_file.name):
         (scope.folder / name).unlink(missing_ok=True)
     with contextlib.suppress(OSError):  # A link, or not empty: no longer ours alone.
         scope.folder.rmdir()
@@ -88,13 +88,12 @@ def _children(folder: Path) -> list[Path]:
 def _discard(scope: Scope, path: Path) -> None:
     """Delete by way of a rename, so that no half-deleted pack keeps a name that hooks use."""
     if os.path.lexists(path):
-        _delete(path.rename(scope.folder / f".{path.name.rstrip('~')}.old~"))
+        replace(path, old := scope.folder / f".{path.name.rstrip('~')}.old~")
+        _delete(old)
 
 
 def _delete(path: Path) -> None:
     if path.is_symlink() or not path.is_dir():
-        path.unlink()
-        return
-    import shutil
-
-    shutil.rmtree(path)
+        delete_file(path)
+    else:
+        delete_folder(path)

@@ -13,6 +13,7 @@ from hookpack.bundle.metadata import LAUNCHER_COMMAND, NAME_PATTERN, Metadata
 from hookpack.errors import HookpackError
 from hookpack.project.placeholders import from_arguments, from_shell, has_placeholder, quote
 from hookpack.project.scopes import Scope
+from hookpack.runtime.paths import home
 from hookpack.settings.entries import Entry, same_entry
 
 _DISABLE_TEST = "case ,$HOOKPACK_DISABLE, in"
@@ -114,8 +115,8 @@ def _folder(scope: Scope) -> str:
     if scope.kind.in_project and not scope.kind.private:
         return _in_project(scope)
     # Local settings also load in subfolders and worktrees, where CLAUDE_PROJECT_DIR differs.
-    if not scope.kind.in_project and scope.folder.is_relative_to(Path.home()):
-        return '"$HOME"/' + quote(scope.folder.relative_to(Path.home()).as_posix())
+    if not scope.kind.in_project and scope.folder.is_relative_to(Path(home())):
+        return '"$HOME"/' + quote(scope.folder.relative_to(Path(home())).as_posix())
     if re.search("[\ud800-\udfff]", str(scope.folder)):
         raise HookpackError(f"{scope.folder} is not a UTF-8 path, so settings cannot name it.")
     return quote(scope.folder.as_posix())

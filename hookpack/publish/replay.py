@@ -124,7 +124,7 @@ def _commit(project: Path, env: dict[str, str]) -> None:
 def _send(entry: Entry, payload: dict[str, Any], project: Path, env: dict[str, str]) -> Answer:
     cwd = str(payload["cwd"])
     result = process.run(
-        [shutil.which("sh") or "/bin/sh", "-c", entry.handler["command"]],
+        ["sh" if os.name == "nt" else "/bin/sh", "-c", entry.handler["command"]],
         cwd=cwd if os.path.isdir(cwd) else str(project),
         timeout=min(
             entry.handler.get("timeout") or EVENTS[entry.event].default_timeout or 600, 600

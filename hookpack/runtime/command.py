@@ -13,7 +13,8 @@ from hookpack.runtime.pack import Pack
 
 def run_command(info: ModuleType, cwd: str, words: list[str]) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+        encoding = "utf-8" if sys.platform == "win32" else None
+        sys.stdout.reconfigure(encoding=encoding, errors="backslashreplace", newline="\n")
     try:
         commands = import_module(f"{info.PACKAGE}.commands").COMMANDS
         if not words or words[0] not in commands:

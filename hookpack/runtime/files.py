@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import stat
+import sys
 
 TEMPORARY_SUFFIX = ".hookpack~"
 
@@ -18,6 +19,13 @@ def read_start(path: str, limit: int) -> bytes:
             return file.read(min(limit, info.st_size))
     except (OSError, ValueError):
         return b""
+
+
+def changed_ns(info: os.stat_result) -> int:
+    """When the file last changed. On Windows, `st_ctime` says only when it was made."""
+    if sys.platform == "win32":
+        return max(info.st_ctime_ns, info.st_mtime_ns)
+    return info.st_ctime_ns
 
 
 def write_atomically(
@@ -46,15 +54,54 @@ def write_atomically(
             _keep_owner(temporary, before)
         if mode is not None:
             os.chmod(temporary, mode)
-        os.replace(temporary, target)
-    except BaseException:
+        replace(temporary, target)
+    except BaseException as error:
+        if isinstance(error, OSError) and error.errno:
+            # A failed write names no file, and a failed open only the temporary one.
+            error.filename = os.fspath(path)
         if os.path.lexists(temporary):
-            os.unlink(temporary)
+            delete_file(temporary)
         raise
 
 
-def _keep_owner(path: str, before: os.stat_result) -> None:
+def replace(old: str | os.PathLike[str], new: str | os.PathLike[str]) -> None:
+    """Rename a file or a folder that others may have open."""
+    if sys.platform == "win32":
+        from hookpack.runtime import windows
+
+        windows.replace(old, new)
+    else:
+        os.replace(old, new)
+
+
+def delete_file(path: str | os.PathLike[str]) -> None:
+    """Even a read-only one, such as Perforce and git leave."""
+    if sys.platform == "win32" and not os.path.islink(path):
+        os.chmod(path, stat.S_IRWXU)
+    os.unlink(path)
+
+
+def delete_folder(folder: str | os.PathLike[str]) -> None:
+    """With all that is read-only in it. It need not exist."""
+    if not os.path.lexists(folder):
+        return
+    import shutil
+
     try:
-        os.chown(path, before.st_uid, before.st_gid)
-    except (AttributeError, OSError):
-        pass  # Windows has no owners to set, and only root may give a file away.
+        shutil.rmtree(folder)
+    except PermissionError:
+        # Read-only folders, and on Windows files. Elsewhere a file may be another's hard link.
+        os.chmod(folder, stat.S_IRWXU)
+        for above, folders, files in os.walk(folder):
+            for name in folders + (files if sys.platform == "win32" else []):
+                if not os.path.islink(path := os.path.join(above, name)):
+                    os.chmod(path, stat.S_IRWXU)
+        shutil.rmtree(folder)
+
+
+def _keep_owner(path: str, before: os.stat_result) -> None:
+    if sys.platform != "win32":
+        try:
+            os.chown(path, before.st_uid, before.st_gid)
+        except OSError:
+            pass  # Only root may give a file away.

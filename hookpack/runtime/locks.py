@@ -19,21 +19,24 @@ class locked:  # noqa: N801  (reads as `with locked(path)`)
             raise
 
     def __exit__(self, *_: object) -> None:
+        if sys.platform == "win32":  # There, closing releases a lock only in the system's own time.
+            import msvcrt
+
+            msvcrt.locking(self.descriptor, msvcrt.LK_UNLCK, 1)
         os.close(self.descriptor)
 
 
 def _acquire(descriptor: int) -> None:
     if sys.platform == "win32":
-        import errno
         import msvcrt
+        import time
 
         while True:
             try:
-                msvcrt.locking(descriptor, msvcrt.LK_LOCK, 1)
+                msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
                 return
-            except OSError as error:
-                if error.errno != errno.EDEADLOCK:  # LK_LOCK gives up after ten seconds.
-                    raise
+            except PermissionError:  # LK_LOCK would wait too, but a whole second at a time.
+                time.sleep(0.01)
     else:
         import fcntl
 

@@ -42,6 +42,10 @@ def _run_hook() -> int:
         if pack_info.GUARD and hasattr(_signal, "alarm"):
             _signal.signal(_signal.SIGALRM, _out_of_time)
             _signal.alarm(GUARD_DEADLINE_S)
+        elif pack_info.GUARD:
+            from hookpack.runtime import windows
+
+            windows.alarm(GUARD_DEADLINE_S, _out_of_time)
         reply = _answer(data)
         if reply is None:
             return 0

@@ -5,28 +5,53 @@ from __future__ import annotations
 import os
 
 VCS_MARKERS = (".git", ".hg", ".svn")
+CHECKOUT_MARKERS = (*VCS_MARKERS, ".jj", ".p4config")
+# Inherited from a git hook, these would point git at another repository than its folder's.
+GIT_LOCATION = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")
 
 
 def home() -> str:
+    if os.sep == "\\" and not os.getenv("HOME"):
+        from hookpack.runtime import windows
+
+        return windows.home()
     return absolute(os.getenv("HOME") or os.path.expanduser("~"), os.sep)
+
+
+def profile() -> str:
+    """Home to the client and other native programs. On Windows it may differ from HOME."""
+    return os.path.expanduser("~") if os.sep == "\\" else home()
 
 
 def client_dir() -> str:
     """The client's own folder of user settings."""
-    return os.getenv("CLAUDE_CONFIG_DIR") or os.path.join(home(), ".claude")
+    return os.getenv("CLAUDE_CONFIG_DIR") or os.path.join(profile(), ".claude")
+
+
+def native(path: str) -> str:
+    """On Windows, Git Bash's `/c/x` and the long form `//?/C:/x` both mean `C:/x`."""
+    if os.path.sep == "/":
+        return path
+    if path[:4].replace("\\", "/") in ("//?/", "//./") and path[5:6] == ":":
+        return path[4:]
+    if path.startswith("/cygdrive/"):
+        path = path[len("/cygdrive") :]
+    if path[:1] == "/" and path[1:2].isalpha() and path[2:3] in ("", "/"):
+        return f"{path[1].upper()}:/{path[3:]}"
+    if path[:5] in ("/tmp", "/tmp/"):
+        return os.getenv("TEMP", "/tmp") + path[4:]
+    return path
 
 
 def absolute(path: str, base: str) -> str:
-    """Join and fold `..`, leaving links alone. On Windows, Git Bash's `/c/x` means `C:\\x`."""
-    if os.path.sep == "\\" and path[:1] == "/" and path[1:2].isalpha() and path[2:3] in ("", "/"):
-        path = f"{path[1].upper()}:/{path[3:]}"
-    path = os.path.normpath(os.path.join(base, path))
+    """Join and fold `..`, leaving links alone."""
+    path = os.path.normpath(os.path.join(base, native(path)))
     return path[1:] if path.startswith("//") else path
 
 
 def relative(path: str, folder: str) -> str | None:
     """`path` below `folder`, with forward slashes: "" for the folder itself, None if outside."""
-    prefix = folder.rstrip(os.path.sep) + os.path.sep
+    prefix = folder.rstrip("/" + os.path.sep) + os.path.sep
     if not os.path.normcase(path + os.path.sep).startswith(os.path.normcase(prefix)):
         return None
     return path[len(prefix) :].replace(os.path.sep, "/")

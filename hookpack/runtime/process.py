@@ -25,6 +25,15 @@ class Result:
         return self.returncode == 0 and not self.timed_out
 
 
+def decode(output: bytes) -> str:
+    """As `os.fsdecode`, which on Windows would raise at a message in the local code page."""
+    return output.decode(sys.getfilesystemencoding(), "surrogateescape")
+
+
+def encode(text: str) -> bytes:
+    return text.encode(sys.getfilesystemencoding(), "surrogateescape")
+
+
 def run(
     argv: Sequence[str],
     *,
@@ -37,6 +46,7 @@ def run(
     import signal
     from subprocess import PIPE, Popen, TimeoutExpired
 
+    argv = _located(argv, env)
     child = Popen(
         argv, cwd=cwd, env=env, stdin=PIPE, stdout=PIPE, stderr=PIPE, start_new_session=True
     )
@@ -111,6 +121,7 @@ def run_merged(
     from subprocess import DEVNULL, PIPE, STDOUT, Popen, TimeoutExpired
     from threading import Thread
 
+    argv = _located(argv, env)
     child = Popen(
         argv, cwd=cwd, env=env, stdin=DEVNULL, stdout=PIPE, stderr=STDOUT, start_new_session=True
     )
@@ -137,11 +148,20 @@ def run_merged(
     return Result(child.wait(), bytes(head + tail), b"", timed_out)
 
 
+def _located(argv: Sequence[str], env: Mapping[str, str] | None) -> Sequence[str]:
+    if sys.platform == "win32":
+        from hookpack.runtime import windows
+
+        return windows.command(argv, env)
+    return argv
+
+
 def _end_group(pid: int) -> None:
     if sys.platform == "win32":
         import subprocess
 
-        subprocess.run(["taskkill", "/F", "/T", "/PID", str(pid)], capture_output=True)
+        taskkill = os.path.join(os.environ["SYSTEMROOT"], "System32", "taskkill.exe")
+        subprocess.run([taskkill, "/F", "/T", "/PID", str(pid)], capture_output=True)
     else:
         import signal
 

@@ -1,10 +1,13 @@
 # shellcheck shell=sh
 # Sourced with the pack as the working directory. Hands over to Python, or returns if there is none.
-# Python would exit 2 without these, which blocks.
-[ -r boot.py ] && [ -r hookpack/runtime/loader.py ] || return 1
+# Python would exit 2 without these, which blocks, and 0 on an empty boot.py, which opens a guard.
+[ -r boot.py ] && [ -s boot.py ] && [ -r hookpack/runtime/loader.py ] || return 1
 
 hp_memo=${HOME:-/dev/null}/.local/state/hookpack/python
-if [ -r "$hp_memo" ] && IFS= read -r hp_python <"$hp_memo" && [ -f "$hp_python" ] && [ -x "$hp_python" ]; then
+# An empty file would run as a script that allows everything; one changed since must prove itself.
+# shellcheck disable=SC3013  # Every sh has -nt, and POSIX has since 2024.
+if [ -r "$hp_memo" ] && IFS= read -r hp_python <"$hp_memo" && [ -f "$hp_python" ] &&
+  [ -s "$hp_python" ] && [ -x "$hp_python" ] && ! [ "$hp_python" -nt "$hp_memo" ]; then
   exec "$hp_python" -I -S boot.py
 fi
 
@@ -17,6 +20,11 @@ if sys.version_info >= (3, 9):
     real = os.path.realpath(getattr(sys, "_base_executable", "") or sys.executable)
     sys.stdout.buffer.write(os.fsencode(real.replace(os.sep, "/")))' </dev/null 2>/dev/null) &&
     [ -x "$hp_python" ] && ! hp_in_project "${hp_python%/*}"
+}
+
+# Without Apple's developer tools, /usr/bin/python3 only opens a dialog that offers them.
+hp_apple_stub() {
+  [ -x "$1/xcode-select" ] && ! [ -x "$("$1/xcode-select" -p 2>/dev/null)/usr/bin/python3" ]
 }
 
 hp_physical() { cd -P "${1:-/dev/null}" 2>/dev/null && pwd; }
@@ -33,12 +41,13 @@ hp_search() {
     hp_dir=${hp_rest%%:*}
     hp_rest=${hp_rest#*:}
     case $hp_dir in
-      */shims | */shims/ | */WindowsApps) [ "$1" = shims ] || continue ;;
+      */shims | */shims/ | */WindowsApps | */WindowsApps/) [ "$1" = shims ] || continue ;;
       /*) [ "$1" = real ] || continue ;;
       *) continue ;;
     esac
     for hp_name in python3 python py; do
-      if [ -f "$hp_dir/$hp_name" ] && ! hp_in_project "$hp_dir" && hp_try "$hp_dir/$hp_name"; then
+      if [ -f "$hp_dir/$hp_name" ] && ! hp_in_project "$hp_dir" &&
+        ! hp_apple_stub "$hp_dir" && hp_try "$hp_dir/$hp_name"; then
         return 0
       fi
     done
@@ -53,8 +62,9 @@ case $(hp_physical "${HOME:-}")/ in "${hp_project%/}"/*) hp_project= ;; esac
 if hp_search real || hp_search shims; then
   (
     umask 077
-    [ -d "${HOME:-}" ] && mkdir -p "${hp_memo%/*}" &&
-      printf '%s\n' "$hp_python" >"$hp_memo.$$" && mv -f "$hp_memo.$$" "$hp_memo"
+    [ -d "${HOME:-}" ] && mkdir -p "${hp_memo%/*}" || exit
+    { printf '%s\n' "$hp_python" >"$hp_memo.$$" && mv -f "$hp_memo.$$" "$hp_memo"; } ||
+      rm -f "$hp_memo.$$"
   ) 2>/dev/null
   exec "$hp_python" -I -S boot.py
 fi

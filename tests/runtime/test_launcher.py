@@ -60,6 +60,35 @@ def test_a_python_that_fails_in_silence_is_passed_over(guarded):
     assert works(guarded, {"PATH": f"{folder}:{guarded.env['PATH']}"})
 
 
+@pytest.mark.parametrize("has_developer_tools", [False, True])
+def test_apples_stub_is_run_only_with_the_developer_tools(guarded, has_developer_tools):
+    ran, developer = guarded.root / "ran", guarded.root / "Developer"
+    folder = plant_python(guarded.root / "usr/bin", f"touch {ran}; exit 1")
+    if has_developer_tools:
+        plant_python(developer / "usr/bin", "")
+    guarded.write(folder / "xcode-select", f"#!/bin/sh\necho {developer}\n", 0o755)
+    assert works(guarded, {"PATH": f"{folder}:{guarded.env['PATH']}"})
+    assert ran.exists() == has_developer_tools
+
+
+def test_windows_py_launcher_is_enough(guarded):
+    tools = only_tools(guarded)
+    guarded.write(tools / "py", f'#!/bin/sh\nexec {guarded.python} "$@"\n', 0o755)
+    store = plant_python(guarded.root / "Microsoft/WindowsApps", "exit 49")
+    assert works(guarded, {"PATH": f"{store}/:{tools}"})
+
+
+def test_run_sh_needs_no_emulation_in_zsh(guarded):
+    payload = guarded.payload("PreToolUse", tool_name="Read", tool_input={"file_path": ".env"})
+    for _cold_then_warm in range(2):
+        done = guarded.run(
+            *(need("zsh"), "-f", "-c", "cd .claude/hookpack/protect-files && . ./run.sh"),
+            stdin=json.dumps(payload),
+            env={"CLAUDE_PROJECT_DIR": guarded.project},
+        )
+        assert (done.stderr, "is secret" in done.stdout) == ("", True)
+
+
 def test_a_shim_is_asked_once_when_there_is_nothing_else(guarded):
     log = guarded.root / "calls"
     shims = plant_python(guarded.home / "shims", f'echo >>{log}; exec {guarded.python} "$@"')
@@ -83,6 +112,33 @@ def test_a_deleted_interpreter_is_replaced(guarded):
     assert works(guarded)
     (state(guarded) / "python").write_text("/gone/python3\n")
     assert works(guarded)
+
+
+@pytest.mark.parametrize(("content", "age"), [("", 100), ("#!/bin/sh\nexit 0\n", -100)])
+def test_an_emptied_or_replaced_interpreter_opens_no_guard(guarded, content, age):
+    python = guarded.write(guarded.root / "old/python3", content, 0o755)
+    memo = guarded.write(state(guarded) / "python", f"{python}\n")
+    os.utime(python, (0, memo.stat().st_mtime - age))
+    assert works(guarded)
+
+
+def test_an_emptied_boot_file_opens_no_guard(guarded):
+    guarded.write(".claude/hookpack/protect-files/boot.py", "")
+    assert "hookpack install" in guarded.tool("Read", file_path=".env").reason
+
+
+def test_a_full_home_gathers_no_temporary_files(guarded):
+    payload = guarded.payload("PreToolUse", tool_name="Read", tool_input={"file_path": ".env"})
+    script = f"trap '' XFSZ; ulimit -f 0; {guarded.handlers(payload)[0]['command']}"
+    env = {"CLAUDE_PROJECT_DIR": guarded.project}
+    assert "is secret" in guarded.run("sh", "-c", script, stdin=json.dumps(payload), env=env).stdout
+    assert not list(state(guarded).glob("python*"))
+
+
+def test_half_a_surrogate_pair_is_not_taken_for_a_bug(guarded):
+    assert not guarded.tool("Bash", command="cat conig\ud800; git -C\ud800i add -f x").blocked
+    assert "is secret" in guarded.tool("Bash", command="cat \ud800/.env").reason
+    assert "bug" not in guarded.tool("Read", file_path="\ud800").reason
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from format_on_edit.choice import Choice
 
 _BIN = "Scripts" if os.name == "nt" else "bin"
+_NODE_LIB = "Scripts" if os.name == "nt" else "lib"
 _SUFFIXES = (".exe", ".cmd", ".bat") if os.name == "nt" else ("",)
 _PROJECT_BINS = (
     "node_modules/.bin", f".venv/{_BIN}", f"venv/{_BIN}", f"env/{_BIN}",
@@ -49,7 +50,7 @@ def find_program(choice: Choice, project: str) -> tuple[str, dict[str, str]] | N
     for environment in choice.hook.environments() if choice.hook else ():
         if program := _first([os.path.join(environment, sub) for sub in {_BIN, "bin"}], name):
             env["PATH"] = os.pathsep.join([os.path.dirname(program), *os.get_exec_path()])
-            env["NODE_PATH"] = os.path.join(environment, "lib", "node_modules")
+            env["NODE_PATH"] = os.path.join(environment, _NODE_LIB, "node_modules")
             return program, env
     places = [os.path.join(base, sub) for base in bases for sub in _PROJECT_BINS]
     places.append(os.path.join(os.getenv("VIRTUAL_ENV", ""), _BIN))

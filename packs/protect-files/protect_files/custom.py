@@ -27,7 +27,7 @@ class CustomRules:
             return ""
         general, at_home = self._patterns(option, folded)
         in_roots = _below(path, self.roots, folded)
-        outside = (path.lower() if folded else path).replace(os.sep, "/").lstrip("/")
+        outside = _comparable(path, folded).replace(os.sep, "/").lstrip("/")
         tries = [(general, name) for name in in_roots or [outside] if name]
         if at_home.last_first:
             tries += [(at_home, f"~/{name}") for name in _below(path, self.homes, folded)]
@@ -40,7 +40,7 @@ class CustomRules:
 
     def _patterns(self, option: str, folded: bool) -> tuple[Patterns, Patterns]:
         if (option, folded) not in self._compiled:
-            lines = [line.lower() if folded else line for line in self.options[option]]
+            lines = [_comparable(line, folded) for line in self.options[option]]
             # `./x` matches nothing in a .gitignore, and silence is the wrong answer for a guard.
             lines = [line[1:] if line.startswith("./") else line for line in lines]
             at_home = [line for line in lines if line.lstrip("!").startswith("~/")]
@@ -49,7 +49,15 @@ class CustomRules:
         return self._compiled[option, folded]
 
 
+def _comparable(text: str, folded: bool) -> str:
+    """macOS takes `é` as one character or two, and stores whichever it was first given."""
+    if not text.isascii():
+        import unicodedata
+
+        text = unicodedata.normalize("NFC", text)
+    return text.lower() if folded else text
+
+
 def _below(path: str, folders: list[str], folded: bool) -> list[str]:
-    if folded:
-        path, folders = path.lower(), [folder.lower() for folder in folders]
+    path, folders = _comparable(path, folded), [_comparable(each, folded) for each in folders]
     return [name for folder in folders if (name := paths.relative(path, folder)) is not None]

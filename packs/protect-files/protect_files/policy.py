@@ -61,6 +61,7 @@ class Policy:
 
     def judge(self, path: str, folded: bool, changing: bool) -> Finding | None:
         """Judge one spelling. `folded` says that the disk ignores letter case."""
+        path = path.replace("/", os.sep)
         parts = self._own_parts(path.lower() if folded else path, folded)
         if changing and (rule := self._guard_rule(path, parts)):
             return Finding(path, GUARD, rule)
@@ -112,7 +113,7 @@ class Policy:
         posix = path.replace(os.sep, "/")
         if not posix.endswith(_HOME_ENDINGS) and defaults.HOME_SECRET_FOLDER not in posix:
             return ""
-        for home in (self.home, os.path.realpath(self.home)):
+        for home in (self.home, os.path.realpath(self.home), paths.profile()):
             below = paths.relative(path, home.lower() if folded else home) or ""
             if below in defaults.HOME_SECRETS:
                 return f"~/{below}"

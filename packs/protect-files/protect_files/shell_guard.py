@@ -8,6 +8,7 @@ from hookpack.runtime import paths
 from hookpack.runtime.shell.evaluate import evaluate
 from hookpack.runtime.shell.model import UNKNOWN, Call, ShellError, Stream
 from hookpack.runtime.shell.programs.effects import NOTHING, Effects
+from hookpack.runtime.text import well_formed
 from protect_files import defaults
 from protect_files.policy import READ_ONLY, SECRET, Finding, Policy
 
@@ -55,8 +56,10 @@ class Guard(Effects):
     def check(self, text: str) -> None:
         policy = self.policy
         known = {"HOME": policy.home, "CLAUDE_PROJECT_DIR": policy.project}
+        # To the shell, a backslash in a variable would escape the next character of a glob.
+        known = {name: path.replace(os.sep, "/") for name, path in known.items()}
         try:
-            evaluate(text, policy.cwd, self, known, both_ways=True)
+            evaluate(text, policy.cwd.replace(os.sep, "/"), self, known, both_ways=True)
         except ShellError as error:
             from protect_files.unparsed import named_in
 
@@ -76,7 +79,7 @@ class Guard(Effects):
 
     def known(self, path: str) -> str:
         """With a stand-in for each unknown part, so that `$DIR/.env` is judged by its name."""
-        return os.path.join(self.policy.cwd, path.replace(UNKNOWN, "…"))
+        return os.path.join(self.policy.cwd, paths.native(path.replace(UNKNOWN, "…")))
 
     def contents(self, path: str) -> Marks:
         if finding := self.policy.on_read(self.known(path)):
@@ -127,7 +130,8 @@ class Guard(Effects):
                 return not defaults.BUILD_FOLDERS.isdisjoint(below.split("/")[:-1])
         if paths.relative(self.policy.project, os.path.dirname(finding.path)) is not None:
             return False  # The repository round the project.
-        temporary = ("/tmp", "/private/tmp", "/var/tmp", os.getenv("TMPDIR") or "/tmp")
+        temporary = [paths.native("/tmp"), "/var/tmp", os.getenv("TMPDIR") or "/tmp"]
+        temporary += [os.path.realpath(folder) for folder in temporary]  # macOS: /private/…
         return any(paths.relative(finding.path, folder) for folder in temporary)
 
     def notable(self, folder: str, changing: bool = False, follow: bool = False) -> Iterator[str]:
@@ -174,6 +178,7 @@ def secrets_in(marks: Marks) -> list[Finding]:
 
 
 def check_shell(text: str, policy: Policy) -> Finding | None:
+    text = well_formed(text)
     try:
         Guard(policy, text).check(text)
     except Refused as refusal:

@@ -17,7 +17,11 @@ def spellings(path: str, follow: bool = True) -> list[str]:
     """
     if "\0" in path or len(path) > MAX_PATH:
         return []  # No file has such a name.
+    if os.sep == "\\":
+        path = _as_windows_opens(path)
     found = [paths.absolute(path, os.sep)]
+    if os.sep == "\\" and "~" in path and follow:
+        found.append(os.path.realpath(path))  # `ENV~1` is the short name of `.env`.
     done, pending = _split(path)
     while pending and len(found) <= MAX_LINKS:
         step = os.path.join(done, name := pending.pop())
@@ -30,6 +34,13 @@ def spellings(path: str, follow: bool = True) -> list[str]:
         else:
             done = step
     return list(dict.fromkeys(found))
+
+
+def _as_windows_opens(path: str) -> str:
+    """Windows drops a name's last dots and spaces, and `name:stream` is part of the file `name`."""
+    drive, rest = os.path.splitdrive(paths.native(path))
+    parts = rest.replace("/", os.sep).split(os.sep)
+    return drive + os.sep.join(part.partition(":")[0].rstrip(". ") or part for part in parts)
 
 
 def _split(path: str) -> tuple[str, list[str]]:
@@ -48,6 +59,8 @@ def _link_target(path: str) -> str:
 
 def folds_case(path: str) -> bool:
     """Whether the disk takes another letter case for the nearest part of `path` that exists."""
+    if os.sep == "\\":
+        return True
     while True:
         folder, name = os.path.split(path)
         if not name:

@@ -53,7 +53,9 @@ def _tracked(project: str) -> list[str]:
     env = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
     env.update(HGRCSKIPREPO="1", HGPLAIN="1")
     try:
-        listing = os.fsdecode(process.run(_LISTERS[kind], cwd=project, timeout=10, env=env).stdout)
+        listing = process.decode(
+            process.run(_LISTERS[kind], cwd=project, timeout=10, env=env).stdout
+        )
     except OSError:
         return []
     if kind == ".svn":

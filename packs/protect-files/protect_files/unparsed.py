@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from hookpack.runtime.paths import native
 from protect_files.policy import Finding, Policy
 from protect_files.walk import may_be_protected
 
@@ -20,7 +21,8 @@ def named_in(text: str, policy: Policy, cause: str) -> Finding | None:
         if may_be_protected(word.rpartition("/")[2].lower()) or any(f in word for f in _FOLDERS)
     ]
     for word in likely[:MAX_JUDGED] + (list(words)[:MAX_JUDGED] if policy.custom else []):
-        path = os.path.join(policy.cwd, os.path.expanduser(word.replace("$HOME", "~", 1)))
+        name = native(os.path.expanduser(word.replace("$HOME", "~", 1)))
+        path = os.path.join(policy.cwd, name)
         if finding := policy.on_write(path):
             finding.note = f"The command names it, and could not be followed ({cause})."
             return finding

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from hookpack.runtime import wildcards
-from hookpack.runtime.shell.programs.effects import NOTHING, is_folder
+from hookpack.runtime.shell.programs.effects import NOTHING, is_folder, path_of
 from protect_files.policy import Finding, Policy
 from protect_files.shell_guard import Guard, Refused
 
@@ -49,7 +49,7 @@ def check_uses(uses: list[tuple[str, str]], policy: Policy) -> Finding | None:
 
 
 def _paths(name: str, cwd: str, guard: Guard) -> list[str]:
-    path = guard.known(os.path.join(cwd, os.path.expanduser(name.replace("\0", "…"))))
+    path = guard.known(path_of(os.path.expanduser(name.replace("\0", "…")) or ".", cwd))
     if "*" not in name and "?" not in name:
         return [path]
     from hookpack.runtime.patterns import Patterns

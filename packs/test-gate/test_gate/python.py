@@ -50,11 +50,15 @@ def _pytest(folder: str, root: str) -> str:
         for environment in (".venv", "venv", "env"):
             for program in ("bin/python", "Scripts/python.exe"):
                 if os.path.exists(path := os.path.join(place, environment, program)):
-                    return f"{shell_word(os.path.relpath(path, folder))} -m pytest"
+                    python = os.path.relpath(path, folder).replace(os.sep, "/")
+                    return f"{shell_word(python)} -m pytest"
         if "uv.lock" in names:
             return "uv run --frozen pytest"
         if "poetry.lock" in names:
             return "poetry run pytest"
     # Unlike `python -m pytest`, the script does not put the project on the import path.
     on_path = shutil.which("pytest")
+    if os.name == "nt":  # There, `python3` is the Store's stub, and `;` parts PYTHONPATH.
+        module = "py -m pytest" if shutil.which("py") else "python -m pytest"
+        return 'PYTHONPATH=".${PYTHONPATH:+;$PYTHONPATH}" pytest' if on_path else module
     return "PYTHONPATH=.${PYTHONPATH:+:$PYTHONPATH} pytest" if on_path else "python3 -m pytest"

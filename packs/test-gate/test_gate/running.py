@@ -24,7 +24,7 @@ _UNATTENDED = {
 
 
 def execute(job: Job, timeout: float) -> Result:
-    shell = shutil.which("bash") or "sh"
+    shell = "bash" if shutil.which("bash") else "sh"
     env = {**os.environ, **_UNATTENDED, "PWD": job.folder}
     argv = [shell, "-c", job.command]
     return run_merged(argv, cwd=job.folder, timeout=max(timeout, 0), env=env, keep=KEPT_BYTES)

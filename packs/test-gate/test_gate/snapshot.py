@@ -7,7 +7,8 @@ import stat
 import time
 
 from hookpack.runtime.errors import PackError
-from hookpack.runtime.files import read_start
+from hookpack.runtime.files import changed_ns, read_start
+from hookpack.runtime.paths import GIT_LOCATION
 from hookpack.runtime.process import query
 from hookpack.runtime.state import file_name
 
@@ -29,7 +30,6 @@ BY_PRODUCTS = frozenset(
     )
 )  # fmt: skip
 BUILD_FOLDERS = frozenset(("target", "build", "dist", "obj", "venv", "coverage", "vendor"))
-_GIT_LOCATION = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR")
 _STATUS = (
     "status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames",
     "--untracked-files=all", "--ignore-submodules=none",
@@ -54,7 +54,7 @@ class Snapshot:
 def git(root: str, *args: str) -> str | None:
     argv = ["git", "--no-optional-locks", "-C", root, *args]
     try:
-        result = query(argv, timeout=GIT_TIMEOUT_S, without=_GIT_LOCATION)
+        result = query(argv, timeout=GIT_TIMEOUT_S, without=GIT_LOCATION)
     except OSError:
         return None
     if result.timed_out:
@@ -90,7 +90,7 @@ def as_of(root: str, now: Snapshot, moment: float | None) -> Snapshot:
     older = {}
     for path, content in now.files.items():
         try:
-            if os.lstat(f"{root}/{path}").st_ctime < moment:
+            if changed_ns(os.lstat(f"{root}/{path}")) / 1e9 < moment:
                 older[path] = content
         except OSError:
             continue
@@ -187,7 +187,7 @@ class _Reader:
                 self.budget -= info.st_size
                 executable = bool(info.st_mode & stat.S_IXUSR)
                 content = _blob_id(read_start(path, info.st_size)) + "x" * executable
-        if info.st_ctime < self.young or content == key:
+        if changed_ns(info) / 1e9 < self.young or content == key:
             self.known[key] = content
         return content
 

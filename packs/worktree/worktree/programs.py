@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import os
-
 from hookpack.runtime.errors import PackError
-from hookpack.runtime.process import run
+from hookpack.runtime.process import decode, encode, run
 from hookpack.runtime.text import shorten
 
 TIMEOUT_S = 3000
@@ -21,12 +19,12 @@ def output(
     accept: tuple[int, ...] = (0,),
 ) -> str:
     try:
-        result = run(argv, cwd=cwd, timeout=timeout, env=env, stdin=os.fsencode(stdin))
+        result = run(argv, cwd=cwd, timeout=timeout, env=env, stdin=encode(stdin))
     except OSError as error:
         raise PackError(
             f"{argv[0]} cannot start in {cwd}: {error.strerror}. Check that both exist."
         ) from error
     if result.timed_out or result.returncode not in accept:
-        cause = "it timed out" if result.timed_out else os.fsdecode(result.stderr).strip()
+        cause = "it timed out" if result.timed_out else decode(result.stderr).strip()
         raise PackError(f"`{shorten(' '.join(argv), 80)}` failed in {cwd}: {shorten(cause, 600)}")
-    return os.fsdecode(result.stdout)
+    return decode(result.stdout)

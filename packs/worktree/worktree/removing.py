@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import os
-import shutil
-import stat
 
 from hookpack.runtime.errors import PackError
 from hookpack.runtime.failure import describe
+from hookpack.runtime.files import delete_folder, replace
 from hookpack.runtime.state import state_dir
 from hookpack.runtime.text import shell_word
 from worktree import records, systems, work
@@ -88,7 +87,7 @@ def delete_clean(record: Record) -> None:
 
 def delete_trashed(record: Record) -> None:
     record.enter(DELETING)
-    _delete_folder(record.trash)
+    delete_folder(record.trash)
     systems.load(record.system).release(record.tree())
     record.forget()
     _drop_empty_root(record)
@@ -97,7 +96,7 @@ def delete_trashed(record: Record) -> None:
 def discard_remains(record: Record) -> None:
     """For a tree that was never handed over, or whose folder is gone."""
     if record.state == CREATING:
-        _delete_folder(record.path)
+        delete_folder(record.path)
     delete_trashed(record)
 
 
@@ -136,25 +135,10 @@ def _rename(record: Record, old: str, new: str) -> None:
     before = record.state
     record.enter(MOVING)
     try:
-        os.rename(old, new)
+        replace(old, new)
     except OSError:
         record.enter(before)
         raise
-
-
-def _delete_folder(folder: str) -> None:
-    if not os.path.lexists(folder):
-        return
-    try:
-        shutil.rmtree(folder)
-    except PermissionError:
-        # Read-only folders, and on Windows files. Elsewhere a file may be the source's hard link.
-        os.chmod(folder, stat.S_IRWXU)
-        for above, folders, files in os.walk(folder):
-            for name in folders + (files if os.name == "nt" else []):
-                if not os.path.islink(path := os.path.join(above, name)):
-                    os.chmod(path, stat.S_IRWXU)
-        shutil.rmtree(folder)
 
 
 def _drop_empty_root(record: Record) -> None:

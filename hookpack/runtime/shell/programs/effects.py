@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from hookpack.runtime.paths import native
 from hookpack.runtime.shell.model import UNKNOWN, Call, Observer, Stream, Word
 from hookpack.runtime.shell.programs.rows import look_up
 
@@ -125,7 +126,7 @@ class Effects(Observer):
 
 def path_of(name: str, cwd: str) -> str:
     # An empty argument, as from an empty variable, names no file, least of all this folder.
-    return os.path.join(cwd, name or UNKNOWN)
+    return os.path.join(cwd, native(name) or UNKNOWN)
 
 
 def is_folder(path: str) -> bool:

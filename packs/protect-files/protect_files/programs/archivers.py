@@ -6,6 +6,7 @@ import os
 
 from hookpack.runtime import paths, wildcards
 from hookpack.runtime.files import read_start
+from hookpack.runtime.paths import native
 from hookpack.runtime.shell.model import Call, Stream, Word
 from hookpack.runtime.shell.programs.arguments import Arguments
 from hookpack.runtime.shell.programs.effects import NOTHING, is_folder, path_of
@@ -59,7 +60,7 @@ def matches_a_run(globs: Sequence[str], name: str) -> bool:
 
 def tar(call: Call, guard: Guard) -> Stream:
     arguments = Arguments(_with_dashes(call.argv[1:]), _TAR_VALUED)
-    cwd = os.path.join(call.cwd, *arguments.values("-C", "--directory"))
+    cwd = os.path.join(call.cwd, *map(native, arguments.values("-C", "--directory")))
     if arguments.has("-x", "--extract"):
         for member in () if arguments.has("-O", "--to-stdout") else arguments.operands:
             guard.changes(path_of(member, cwd))

@@ -52,7 +52,7 @@ def _run_on_mounts(arguments: Arguments, command: list[Word], call: Call, guard:
     inside = "".join(arguments.values("-w", "--workdir")[-1:]) or "/"
     mounts = [volume.split(":")[:2] for volume in arguments.values("-v", "--volume")]
     files = [
-        Word(os.path.normpath(os.path.join(call.cwd, mount[0], below)))
+        Word(os.path.normpath(os.path.join(call.cwd, paths.native(mount[0]), below)))
         for word in command[1:]
         for mount in mounts
         if (below := paths.relative(os.path.join(inside, word), mount[-1])) is not None

@@ -58,6 +58,7 @@ def _visits(
         for depth, path in enumerate(paths.ancestors(file, top)[::-1][: deepest + 1]):
             if path not in is_pruned:
                 shown = os.path.join(start, paths.relative(path, top) or "") if depth else start
+                shown = shown.replace(os.sep, "/")
                 taken = expression.run(shown, path) if depth >= shallowest else []
                 is_pruned[path] = ["-prune"] in taken
                 yield from ((shown, path, term) for term in taken)

@@ -163,7 +163,8 @@ def ls_files(call: Call, guard: Guard) -> Stream:
     known = "-c --cached -o --others -i --ignored -m --modified -d --deleted --exclude-standard"
     options = [name for name, _ in arguments.options if name in known.split()]
     files = repository.listed(repository.notable(arguments.operands, changing=True), *options)
-    return listing([*(os.path.relpath(file, repository.cwd) for file in files), UNKNOWN])
+    names = (os.path.relpath(file, repository.cwd).replace(os.sep, "/") for file in files)
+    return listing([*names, UNKNOWN])
 
 
 def rev_parse(call: Call, guard: Guard) -> Stream:

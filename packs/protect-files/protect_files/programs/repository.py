@@ -28,7 +28,7 @@ class Repository:
         argv = ["git", "-c", "core.fsmonitor=false", "-c", "core.quotePath=false", *words]
         env = {**os.environ, "LC_ALL": "C", "GIT_OPTIONAL_LOCKS": "0"}
         try:
-            return os.fsdecode(process.run(argv, cwd=self.cwd, timeout=SECONDS, env=env).stdout)
+            return process.decode(process.run(argv, cwd=self.cwd, timeout=SECONDS, env=env).stdout)
         except (OSError, ValueError):
             return ""
 

@@ -64,8 +64,8 @@ class P4:
         """A variable as p4 sees it here. No server is asked."""
         result = self._start(["set", "-q", name], b"", QUICK_SECONDS)
         if not result.ok:
-            raise refusal("set", [os.fsdecode(result.stderr)])
-        return os.fsdecode(result.stdout).partition("=")[2].strip()
+            raise refusal("set", [process.decode(result.stderr)])
+        return process.decode(result.stdout).partition("=")[2].strip()
 
     def run(
         self,
@@ -79,7 +79,7 @@ class P4:
 
         Without `all_records` only the first is kept: a sync may have millions.
         """
-        fields = {os.fsencode(key): os.fsencode(value) for key, value in (form or {}).items()}
+        fields = {process.encode(key): process.encode(value) for key, value in (form or {}).items()}
         client = ["-c", self.client] if self.client else []
         # p4 reads only version 0 of the format.
         stdin = marshal.dumps(fields, 0) if form else b""
@@ -89,7 +89,7 @@ class P4:
         answer = _parse(result.stdout, words[0], all_records)
         fatal = [error for error in answer.errors if not tolerate or tolerate not in error]
         if fatal or (result.returncode and (result.stderr or not answer.errors)):
-            raise refusal(words[0], fatal or [os.fsdecode(result.stderr)])
+            raise refusal(words[0], fatal or [process.decode(result.stderr)])
         return answer
 
     def listing(self, *words: str, timeout: float = QUICK_SECONDS) -> Answer:
@@ -141,4 +141,4 @@ def _parse(output: bytes, command: str, all_records: bool) -> Answer:
 
 
 def _text(value: object) -> str:
-    return os.fsdecode(value) if isinstance(value, bytes) else str(value)
+    return process.decode(value) if isinstance(value, bytes) else str(value)

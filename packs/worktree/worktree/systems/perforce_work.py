@@ -7,6 +7,7 @@ import re
 
 from hookpack.runtime import paths
 from hookpack.runtime.errors import PackError
+from hookpack.runtime.files import changed_ns
 from hookpack.runtime.ignores import Ignores
 from worktree import records
 from worktree.extras import fingerprint
@@ -155,7 +156,7 @@ def _unversioned(tree: Tree, p4: P4) -> Iterator[str]:
 
 
 def _touched(entry: os.DirEntry[str]) -> int:
-    return entry.stat(follow_symlinks=False).st_ctime_ns
+    return changed_ns(entry.stat(follow_symlinks=False))
 
 
 def _files(root: str) -> Iterator[tuple[str, os.DirEntry[str]]]:
