@@ -1,7 +1,7 @@
 """Signing a set of files, and accepting one. Nothing here opens a file."""
 
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from hookpack.bundle.errors import Unsigned, WrongSigner
 from hookpack.bundle.keys import PublicKey
@@ -18,10 +18,7 @@ from hookpack.bundle.manifest import (
 )
 from hookpack.bundle.metadata import Metadata, read_metadata
 from hookpack.bundle.names import check_names
-from hookpack.bundle.signature import PACK_NAMESPACE, sign, verify
-
-if TYPE_CHECKING:
-    from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+from hookpack.bundle.signature import PACK_NAMESPACE, verify
 
 
 class Bundle(NamedTuple):
@@ -35,10 +32,6 @@ class Bundle(NamedTuple):
     @property
     def signer(self) -> str:
         return self.key.fingerprint
-
-
-def sign_bundle(files: Mapping[str, bytes], key: "Ed25519PrivateKey") -> Bundle:
-    return seal_bundle(files, lambda message, namespace: sign(message, key, namespace))
 
 
 def seal_bundle(files: Mapping[str, bytes], sign_with: Callable[[bytes, str], bytes]) -> Bundle:

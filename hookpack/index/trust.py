@@ -145,11 +145,6 @@ class VerifiedIndex:
         return self._trees[key]
 
 
-def root_of(data: bytes, signature: bytes) -> str:
-    """The present root of an index that is sound in itself, for the user to compare."""
-    return _open(data, signature)[1].root
-
-
 def accept_index(
     data: bytes,
     signature: bytes,

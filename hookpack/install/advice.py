@@ -7,6 +7,7 @@ from pathlib import Path
 
 from hookpack.install import advice_tools, advice_vcs
 from hookpack.install.plan import Plan
+from hookpack.runtime.paths import VCS_MARKERS
 
 
 class Adviser:
@@ -20,8 +21,7 @@ class Adviser:
         if not (plan.changes and scope.kind.in_project):
             return []
         files = [scope.lock_file.name, *(write.path.name for write in plan.support)]
-        if plan.options.after is not None:
-            files.append(scope.options_file.name)
+        files += [each.path.name for each in (plan.options, plan.schema) if each.after is not None]
         for pack in plan.packs:
             files += [f"{pack.candidate.name}/{path}" for path in pack.candidate.bundle.files]
         return advice(scope.project, scope.folder, scope.settings_file, files, self._from_git)
@@ -65,6 +65,6 @@ def _up_to_checkout_root(project: Path) -> list[Path]:
     """The project and, if it is part of a larger checkout, the folders above it in that."""
     folders = [project, *project.parents]
     for count, folder in enumerate(folders, 1):
-        if any((folder / marker).exists() for marker in (".git", ".svn", ".hg")):
+        if any((folder / marker).exists() for marker in VCS_MARKERS):
             return folders[:count]
     return [project]

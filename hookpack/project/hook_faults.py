@@ -19,8 +19,9 @@ _NO_MODEL = (
     *("ConfigChange", "CwdChanged", "Elicitation", "ElicitationResult", "FileChanged"),
     *("InstructionsLoaded", "Notification", "PostCompact", "PreCompact", "SessionEnd"),
     *("StopFailure", "SubagentStart", "WorktreeCreate", "WorktreeRemove"),
+    *("DirectoryAdded", "MessageDisplay", "PostModelSwitch", "PreModelSwitch"),
 )
-_UNSUPPORTED = {"http": _NO_HTTP, "prompt": _NO_MODEL, "agent": _NO_MODEL}
+_UNSUPPORTED = {"http": _NO_HTTP, "prompt": _NO_MODEL, "agent": (*_NO_MODEL, "PermissionRequest")}
 _PATH_RULE_OF = {"Write": "Edit", "MultiEdit": "Edit", "NotebookEdit": "Edit", "Glob": "Read"}
 
 

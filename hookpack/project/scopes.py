@@ -5,9 +5,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hookpack.errors import HookpackError
+from hookpack.runtime.paths import CHECKOUT_MARKERS
 
 LOCK_NAME = "lock.toml"
-_VCS_MARKERS = (".git", ".hg", ".svn", ".jj", ".p4config")
+SCHEMA_NAME = "options.schema.json"
 
 
 class ScopeKind(NamedTuple):
@@ -45,6 +46,10 @@ class Scope(NamedTuple):
     @property
     def options_file(self) -> Path:
         return self.folder / "options.json"
+
+    @property
+    def schema_file(self) -> Path:
+        return self.folder / SCHEMA_NAME
 
     def label(self, path: Path) -> str:
         """The short name of one of this scope's files, for messages."""
@@ -103,7 +108,7 @@ def folders_up_to_root(start: Path) -> list[Path]:
         if _is_home(folder):
             break
         folders.append(folder)
-        if any((folder / marker).exists() for marker in _VCS_MARKERS):
+        if any((folder / marker).exists() for marker in CHECKOUT_MARKERS):
             break
     return folders
 

@@ -8,7 +8,12 @@ import time
 
 from hookpack.runtime.paths import home
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
 KEEP_DAYS = 30
+_MAX_RECORD = 256 << 20
 
 
 def state_path(*parts: str) -> str:
@@ -38,6 +43,27 @@ def session_dir(session_id: str, pack: str) -> str:
     except FileNotFoundError:
         expire(state_dir("sessions"))
     return state_dir("sessions", session, pack)
+
+
+def read_record(path: str, format_number: int) -> dict[str, Any]:
+    """A JSON object, or an empty one if the file is missing, damaged or of another format."""
+    from hookpack.runtime.fastjson import loads
+    from hookpack.runtime.files import read_start
+
+    try:
+        record = loads(read_start(path, _MAX_RECORD) or b"{}")
+    except (ValueError, RecursionError):
+        return {}
+    return record if isinstance(record, dict) and record.get("format") == format_number else {}
+
+
+def write_record(path: str, format_number: int, fields: dict[str, Any]) -> None:
+    """Private, and with no wait for the disk: a lost record reads as an empty one."""
+    from hookpack.runtime.fastjson import dumps
+    from hookpack.runtime.files import write_atomically
+
+    data = dumps({"format": format_number, **fields}).encode()
+    write_atomically(path, data, 0o600, durable=False)
 
 
 def file_name(text: str) -> str:

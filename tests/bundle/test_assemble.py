@@ -8,10 +8,11 @@ import pytest
 from hookpack.bundle import launcher
 from hookpack.bundle.archive import write_zip
 from hookpack.bundle.assemble import assemble
-from hookpack.bundle.bundle import open_bundle, sign_bundle
+from hookpack.bundle.bundle import open_bundle
 from hookpack.bundle.errors import CannotAssemble
 from hookpack.bundle.folder import read_folder, write_folder
 from tests.bundle.samples import KEY, launcher_pack, lay_out, plugin
+from tests.support.signing import sign_bundle
 from tests.support.tools import need
 
 

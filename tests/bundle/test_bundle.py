@@ -5,12 +5,13 @@ import pytest
 
 from hookpack.bundle import errors
 from hookpack.bundle.archive import read_zip, write_zip
-from hookpack.bundle.bundle import open_bundle, sign_bundle
+from hookpack.bundle.bundle import open_bundle
 from hookpack.bundle.folder import read_folder, write_folder
 from hookpack.bundle.keys import public_half
 from hookpack.bundle.manifest import MANIFEST, SIGNATURE, write_manifest
 from hookpack.bundle.signature import sign
 from tests.bundle.samples import KEY, OTHER_KEY, lay_out, plugin, save_key
+from tests.support.signing import sign_bundle
 from tests.support.tools import need
 
 BUNDLE = sign_bundle(plugin(), KEY)

@@ -10,7 +10,7 @@ from hookpack.bundle.signature import PACK_NAMESPACE
 from hookpack.errors import HookpackError
 from hookpack.index import errors
 from hookpack.index.registry import REGISTRY_FILE
-from hookpack.index.trust import INDEX_NAMESPACE, SIGNATURE_FILE, Pin, read_signature, root_of
+from hookpack.index.trust import INDEX_NAMESPACE, SIGNATURE_FILE, Pin, read_signature
 from hookpack.publish import index_edits
 from tests.support.memory_index import MemoryIndex, new_signer, small_bundle
 
@@ -27,7 +27,7 @@ def test_a_published_bundle_is_accepted(index):
     release = seen.release("rules", "1.0.0")
     bundle = seen.accept_archive("rules", release, index.files[release.archive.path])
     assert bundle == small_bundle(index.root)
-    assert root_of(index.files[REGISTRY_FILE], index.files[SIGNATURE_FILE]) == seen.first_root
+    assert seen.first_root == index.root.fingerprint
 
 
 def test_unknown_pack_and_version(index):

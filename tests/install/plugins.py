@@ -6,8 +6,8 @@ import os
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from hookpack.bundle.archive import write_zip
-from hookpack.bundle.bundle import sign_bundle
 from hookpack.install.candidate import Candidate
+from tests.support.signing import sign_bundle
 
 SCRIPT = """#!/bin/sh
 printf '%s\\n' "$CLAUDE_PLUGIN_ROOT" "$CLAUDE_PLUGIN_DATA" "$@"

@@ -7,14 +7,14 @@ import os
 from config_guard import snapshot
 from config_guard.facts import risks
 from hookpack.runtime.event import Event
-from hookpack.runtime.fastjson import dumps, loads
-from hookpack.runtime.files import read_start, write_atomically
 from hookpack.runtime.paths import absolute
+from hookpack.runtime.state import read_record, write_record
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+_FORMAT = 1
 _MAX_SENTENCES = 20
 
 
@@ -22,10 +22,10 @@ def take_snapshot(project: str, path: str) -> None:
     salt = int.from_bytes(os.urandom(3), "big")
     settings = snapshot.settings_files(project)
     secrets = snapshot.secrets_in(settings)
-    stored: dict[str, Any] = {"format": 1, "salt": salt}
+    stored: dict[str, Any] = {"salt": salt}
     for kind, files in (("settings", settings), ("skills", snapshot.skill_files(project))):
         stored[kind] = {file: snapshot.read_file(file, salt, secrets) for file in files}
-    _save(path, stored)
+    write_record(path, _FORMAT, stored)
 
 
 def judge(event: Event, path: str) -> list[tuple[str, str, list[str]]]:
@@ -35,10 +35,11 @@ def judge(event: Event, path: str) -> list[tuple[str, str, list[str]]]:
     named = named and absolute(named, project)
     if source == "policy_settings":
         return [(named, "logged", [])]
-    stored = _load(path)
-    if stored is None:
+    stored = read_record(path, _FORMAT)
+    if not stored:
         take_snapshot(project, path)
-        return [(named, "unknown", ["changed before there was a snapshot to compare it with"])]
+        verdict = "blocked" if event.pack.options["block"] else "unknown"
+        return [(named, verdict, ["changed before there was a snapshot to compare it with"])]
     known = stored["skills" if source == "skills" else "settings"]
     if named and named not in known:
         real = os.path.realpath(named)
@@ -58,7 +59,7 @@ def judge(event: Event, path: str) -> list[tuple[str, str, list[str]]]:
         # What was blocked is still on disk, and would load along with the next harmless change.
         if verdict != "blocked" and not after.get("invalid"):
             known[file] = after
-    _save(path, stored)
+    write_record(path, _FORMAT, stored)
     return verdicts or [(named, "harmless", [])]
 
 
@@ -75,15 +76,3 @@ def _reasons(before: dict[str, Any], after: dict[str, Any]) -> list[str]:
     found = list(dict.fromkeys(risks(before, after)))
     extra = len(found) - _MAX_SENTENCES
     return [*found[:_MAX_SENTENCES], f"and {extra} more"] if extra > 0 else found
-
-
-def _load(path: str) -> dict[str, Any] | None:
-    try:
-        stored = loads(read_start(path, 2**26))
-    except ValueError:
-        return None
-    return stored if isinstance(stored, dict) and stored.get("format") == 1 else None
-
-
-def _save(path: str, stored: dict[str, Any]) -> None:
-    write_atomically(path, dumps(stored).encode(), 0o600, durable=False)

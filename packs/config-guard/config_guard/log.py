@@ -5,8 +5,7 @@ from __future__ import annotations
 import os
 import time
 
-from hookpack.runtime.fastjson import dumps, loads
-from hookpack.runtime.files import read_start
+from hookpack.runtime.fastjson import dumps
 from hookpack.runtime.locks import locked
 from hookpack.runtime.state import state_dir, state_path
 
@@ -28,13 +27,7 @@ def append(row: dict[str, object]) -> None:
 
 
 def rows() -> list[dict[str, Any]]:
-    found = []
-    for name in ("log.jsonl.1", "log.jsonl"):
-        for line in read_start(state_path("config-guard", name), 2 * MAX_BYTES).splitlines():
-            try:
-                row = loads(line)
-            except ValueError:
-                continue  # Cut short by a full disk.
-            if isinstance(row, dict) and row.get("format") == 1:
-                found.append(row)
-    return found
+    from hookpack.runtime import transcript
+
+    files = (state_path("config-guard", name) for name in ("log.jsonl.1", "log.jsonl"))
+    return [row for file in files for row in transcript.rows(file, b"{") if row.get("format") == 1]

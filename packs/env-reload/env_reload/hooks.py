@@ -8,16 +8,17 @@ from __future__ import annotations
 import os
 
 from env_reload import sources
-from hookpack.runtime.fastjson import dumps, loads
 from hookpack.runtime.files import read_start, write_atomically
 from hookpack.runtime.locks import locked
 from hookpack.runtime.reply import Reply
+from hookpack.runtime.state import read_record, write_record
 from hookpack.runtime.text import printable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hookpack.runtime.event import Event
 
+_FORMAT = 1
 _MAX_BYTES = 4 << 20
 
 
@@ -30,17 +31,16 @@ class Script:
         with locked(self.path + ".lock"):
             with open(self.path + ".turn", "wb") as turn:
                 turn.write(self.ticket)
-            saved = loads(read_start(self.path + ".json", _MAX_BYTES) or b"{}")
+            saved = read_record(self.path + ".json", _FORMAT)
         self.found: list[str] = saved.get("found", [])
         self.stamps: dict[str, str] = saved.get("stamps", {})
 
     def replace(self, text: str, found: list[str], stamps: dict[str, str]) -> bool:
-        record = dumps({"format": 1, "found": found, "stamps": stamps})
         with locked(self.path + ".lock"):
             if read_start(self.path + ".turn", len(self.ticket)) != self.ticket:
                 return False
             write_atomically(self.path, _encoded(text), 0o600, durable=False)
-            write_atomically(self.path + ".json", record.encode(), 0o600, durable=False)
+            write_record(self.path + ".json", _FORMAT, {"found": found, "stamps": stamps})
         self.found, self.stamps = found, stamps
         return True
 

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from format_on_edit.folders import Folder
     from format_on_edit.formatter import Formatter
 
+# These read their configuration in the folder where they start, and never in one above.
+START_BESIDE_CONFIG = ("perltidy", "alejandra")
 _BLACK_EXCLUDE = (
     r"/(\.direnv|\.eggs|\.git|\.hg|\.ipynb_checkpoints|\.mypy_cache|\.nox|\.pytest_cache"
     r"|\.ruff_cache|\.tox|\.svn|\.venv|\.vscode|__pypackages__|_build|buck-out|build|dist|venv)/"

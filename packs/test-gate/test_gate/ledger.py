@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import os
 
-from hookpack.runtime.fastjson import dumps, loads
-from hookpack.runtime.files import read_start, write_atomically
+from hookpack.runtime import state
+from hookpack.runtime.files import read_start
 from hookpack.runtime.paths import work_root
-from hookpack.runtime.state import file_name
 from test_gate import snapshot
 
 TYPE_CHECKING = False
@@ -21,15 +20,11 @@ MAX_BYTES = 256 << 20
 
 
 def read_record(path: str) -> dict[str, Any]:
-    try:
-        record = loads(read_start(path, MAX_BYTES) or b"{}")
-    except ValueError:
-        return {}
-    return record if isinstance(record, dict) and record.get("format") == FORMAT else {}
+    return state.read_record(path, FORMAT)
 
 
 def write_record(path: str, **fields: object) -> None:
-    write_atomically(path, dumps({"format": FORMAT, **fields}).encode(), durable=False)
+    state.write_record(path, FORMAT, fields)
 
 
 class Ledger:
@@ -42,7 +37,7 @@ class Ledger:
         self.root = work_root(event.cwd, event.pack.project)
         self.folder = event.session_dir()
         self.path = self.file("ledger", agent)
-        self.clock = f"{self.folder}/turn-{file_name(agent or 'main')}"
+        self.clock = f"{self.folder}/turn-{state.file_name(agent or 'main')}"
         record = read_record(self.path)
         self.base = snapshot.Snapshot(*record["base"]) if record.get("base") else None
         self.turn: float | None = record.get("turn")
@@ -54,7 +49,7 @@ class Ledger:
         self.given_up: dict[str, list[list[str]]] = record.get("given_up", {})
 
     def file(self, kind: str, *keys: str) -> str:
-        return f"{self.folder}/{kind}-{file_name(repr((self.root, keys)))}"
+        return f"{self.folder}/{kind}-{state.file_name(repr((self.root, keys)))}"
 
     def turn_began(self) -> float | None:
         return read_record(self.clock).get("began")

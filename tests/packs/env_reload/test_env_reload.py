@@ -57,6 +57,16 @@ def test_an_edit_needs_allowing_again(box):
     assert value(box, "A") == "2"
 
 
+def test_a_damaged_record_is_made_again(box):
+    allow(box, ".", "export A=1")
+    fire(box)
+    (record,) = box.home.rglob("env.sh.json")
+    record.write_text('{"format":')
+    allow(box, ".", "export A=2")
+    fire(box, "FileChanged")
+    assert value(box, "A") == "2"
+
+
 def test_mise_needs_trust(box):
     box.write("mise.toml", f"[env]\nA = {json.dumps(AWKWARD)}\n")
     need("mise")

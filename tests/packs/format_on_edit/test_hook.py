@@ -173,3 +173,9 @@ def test_a_session_under_the_real_client(editor, box):
     assert good.read_text() == "import os\n\nx = os.sep\n"
     assert bad.read_text() == "def f(:\n"
     assert session.model_saw("ruff could not format")
+
+
+def test_a_formatter_that_looks_no_higher_starts_beside_its_configuration(editor):
+    editor.given({".perltidyrc": "-i=2\n"})
+    editor.program("vendor/bin/perltidy", "cat; cat .perltidyrc")
+    assert editor.edit("lib/deep/a.pl", "print 1;\n") == "print 1;\n-i=2\n"

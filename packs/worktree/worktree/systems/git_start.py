@@ -8,7 +8,7 @@ import time
 from hookpack.runtime.errors import PackError
 from hookpack.runtime.fastjson import loads
 from hookpack.runtime.files import read_start
-from hookpack.runtime.paths import client_dir, relative
+from hookpack.runtime.paths import GIT_LOCATION, client_dir, relative
 from worktree.programs import TIMEOUT_S, output
 
 TYPE_CHECKING = False
@@ -17,7 +17,6 @@ if TYPE_CHECKING:
 
     from worktree.system import Tree
 
-_POINT_ELSEWHERE = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")
 _FRESH_FOR_S = 86400
 _FETCH_TIMEOUT_S = 5
 
@@ -29,7 +28,7 @@ def git(
     timeout: float = TIMEOUT_S,
     accept: tuple[int, ...] = (0,),
 ) -> str:
-    env = {name: value for name, value in os.environ.items() if name not in _POINT_ELSEWHERE}
+    env = {name: value for name, value in os.environ.items() if name not in GIT_LOCATION}
     env.update(GIT_TERMINAL_PROMPT="0", GIT_OPTIONAL_LOCKS="0")
     return output(["git", *args], cwd, env, stdin=stdin, timeout=timeout, accept=accept)
 
