@@ -81,9 +81,9 @@ def review(folder: Path) -> Audit:
         if not has_something_to_run(above):
             continue
         prefix = _prefix(origin, str(folder))
-        audit = _merged(audit, _renamed(above, prefix.__add__))
+        audit = merged(audit, _renamed(above, prefix.__add__))
         if commands := tuple(name for name in names if name in (_SERVERS, _LOCAL)):
-            audit = _merged(audit, _as_run_from(str(folder), origin, commands, prefix))
+            audit = merged(audit, _as_run_from(str(folder), origin, commands, prefix))
     # A high finding always needs its own yes, even in a file of which no part runs.
     high = {f"{f.place.file}#{f.rule}": HIGH_FINDING for f in audit.findings if f.level == "high"}
     return audit._replace(reviewed=high | audit.reviewed)
@@ -162,7 +162,7 @@ def _renamed(audit: Audit, rename: Callable[[str], str]) -> Audit:
     )
 
 
-def _merged(first: Audit, second: Audit) -> Audit:
+def merged(first: Audit, second: Audit) -> Audit:
     findings = dict.fromkeys([*first.findings, *second.findings])
     return Audit(
         [*first.runnables, *second.runnables],

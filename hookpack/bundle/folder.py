@@ -7,6 +7,7 @@ from pathlib import Path
 
 from hookpack.bundle.errors import NotRegularFile, Unreadable
 from hookpack.bundle.limits import check_totals
+from hookpack.bundle.metadata import HOOKS_FILE, PACK_FILE, PLUGIN_FILE, Metadata, read_metadata
 from hookpack.bundle.names import BYTECODE_FOLDER, check_name, check_names
 
 _check_names_once = lru_cache(maxsize=16)(check_names)
@@ -20,6 +21,8 @@ _EXECUTABLE_STARTS = (
     b"\xcf\xfa\xed\xfe",
     b"\xca\xfe\xba\xbe",
 )
+
+_METADATA_PATHS = {PLUGIN_FILE, HOOKS_FILE, PACK_FILE, ".claude-plugin", "hooks"}
 
 
 def file_mode(data: bytes) -> int:
@@ -49,7 +52,7 @@ def read_folder(
                 continue
             total += entry.stat().st_size
             check_totals(len(files) + 1, total)
-            with open(entry, "rb") as file:
+            with open(entry, "rb", buffering=0) as file:
                 files[name] = file.read()
     except OSError as error:
         raise Unreadable(f"cannot read {error.filename or path}: {error.strerror}") from error
@@ -60,6 +63,11 @@ def read_folder(
         total += len(files[name])
         check_totals(len(files), total)
     return dict(sorted(files.items()))
+
+
+def peek_metadata(folder: Path) -> Metadata:
+    """For listing and suggesting: reads three files and verifies nothing."""
+    return read_metadata(read_folder(folder, lambda path: path not in _METADATA_PATHS))
 
 
 def write_folder(files: Mapping[str, bytes], new_dir: Path) -> None:

@@ -71,7 +71,12 @@ def _audit(
 ) -> Audit:
     path = folder / (target or "")
     if target is None or path.is_dir():
-        return audit_folder(path, fingerprints)
+        audit = audit_folder(path, fingerprints)
+        if os.path.isfile(path / "hooks/hooks.json") and not os.path.lexists(path / "run.sh"):
+            from hookpack.audit.pack_source import with_pack_as_built
+
+            return with_pack_as_built(path, audit)
+        return audit
     from hookpack.cli.progress import open_catalog
     from hookpack.install.resolve import is_file_request, resolve
 

@@ -98,5 +98,5 @@ def _implied_project() -> Path:
 
 def existing_folder(directory: Path) -> Path:
     if not os.path.isdir(directory):
-        raise HookpackError(f"{directory} is not a folder.")
+        raise HookpackError(f"{directory} is not a folder. Give `-C` a project's folder.")
     return directory.resolve()

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from hookpack.bundle.metadata import Metadata
-from hookpack.cli import output
+from hookpack.cli import completion, output
 from hookpack.cli.common import chosen_scopes, format_option, in_each_project, scope_option
 from hookpack.cli.consent import mention_trust
 from hookpack.install.apply import apply_options
@@ -28,7 +28,7 @@ from hookpack.project.verification import DamagedCopy, installed_bundle
     short_help="Show or set the options of installed packs.",
     context_settings={"ignore_unknown_options": True},
 )
-@click.argument("name", required=False, metavar="[PACK.KEY")
+@click.argument("name", required=False, metavar="[PACK.KEY", shell_complete=completion.option_names)
 @click.argument("value", required=False, metavar="[VALUE]]")
 @click.option("--unset", is_flag=True, help="Put the default back.")
 @scope_option("The scope to use (default: the narrowest that has the pack).")

@@ -1,6 +1,6 @@
 """What the install and trust prompts share: high findings, diffs, and word of lapsed trust."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from typing import TYPE_CHECKING, NamedTuple
 
 import click
@@ -54,7 +54,9 @@ def with_findings(question: str, rules: Collection[str]) -> str:
     return f"{question}{despite}?"
 
 
-def confirm(question: str, high: Collection[str], consent: Consent) -> bool:
+def confirm(
+    question: str, high: Collection[str], consent: Consent, ask: Callable[[str], bool] = output.ask
+) -> bool:
     """Raise unless the user agrees. Returns whether they were asked. No change, no question."""
     if consent.yes or not output.can_ask():
         refuse_unaccepted(high)
@@ -65,7 +67,7 @@ def confirm(question: str, high: Collection[str], consent: Consent) -> bool:
             "Nothing was changed: there is no terminal to ask on. To agree to the above, "
             "run it again with `--yes`."
         )
-    if not output.ask(with_findings(question or "Keep it", high)):
+    if not ask(with_findings(question or "Keep it", high)):
         raise HookpackError("Declined. Nothing was changed.")
     return True
 

@@ -1,15 +1,17 @@
 """`hookpack install`: resolve, plan, show, ask, apply."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import click
 
-from hookpack.cli import output
+from hookpack.cli import completion, output
 from hookpack.cli.common import fingerprint_option, in_each_project, named_directories, scope_option
 from hookpack.cli.consent import Consent, accept_option, confirm, confirm_signer, mention_trust
 from hookpack.cli.progress import open_catalog
-from hookpack.cli.prompt import show_plan
+from hookpack.cli.prompt import is_plain_offer, show_offer, show_plan
+from hookpack.cli.review import Review, is_brief
 from hookpack.errors import HookpackError
 from hookpack.install.advice import Adviser
 from hookpack.install.apply import apply_install
@@ -27,9 +29,21 @@ from hookpack.runtime.survey import Offer
 
 
 @click.command("install", short_help="Show what packs will run, ask, and install them.")
-@click.argument("requests", nargs=-1, metavar="[[INDEX/]PACK[SPEC] | ZIP]...")
+@click.argument(
+    "requests",
+    nargs=-1,
+    metavar="[[INDEX/]PACK[SPEC] | ZIP]...",
+    shell_complete=completion.known_names,
+)
 @scope_option("Where to install (default: project).", "project")
-@click.option("--set", "pairs", multiple=True, metavar="PACK.KEY=VALUE", help="Set an option.")
+@click.option(
+    "--set",
+    "pairs",
+    multiple=True,
+    metavar="PACK.KEY=VALUE",
+    help="Set an option.",
+    shell_complete=completion.assignments,
+)
 @fingerprint_option
 @accept_option
 @click.option("--dry-run", is_flag=True, help="Show what would change, and stop.")
@@ -112,21 +126,32 @@ def _unnamed(catalog: Catalog, scope: Scope) -> list[Candidate]:
     candidates = suggest(catalog, scope.project)
     if not candidates:
         raise HookpackError("No pack suits this project by its files. Name the one you want.")
-    if len(named_directories()) > 1:
-        return candidates
-    output.say(f"These packs suit this project: {', '.join(each.name for each in candidates)}.")
-    output.say(f"To choose among them, run `{scope.command('install PACK...')}`.")
-    output.line()
     return candidates
+
+
+def _show(plan: Plan, consent: Consent) -> tuple[set[str], Review | None]:
+    """Returns the rules of the high findings and, after a short account, how to ask."""
+    brief = is_brief(consent)
+    offered = [pack.candidate.name for pack in plan.packs if pack.candidate.why]
+    show_all = partial(show_plan, plan, consent.fingerprints)
+    if brief and is_plain_offer(plan):
+        output.say("These packs suit this project:")
+        show_offer(plan)
+        return set(), Review(show_all, offered)
+    if offered:
+        output.say(f"These packs suit this project: {', '.join(offered)}.")
+        output.say(f"To choose among them, run `{plan.scope.command('install PACK...')}`.")
+        output.line()
+    high = {each.rule for each in show_all(brief=brief) if each.level == "high"}
+    return high - set(consent.accepted), Review(show_all) if brief else None
 
 
 def _install(plan: Plan, consent: Consent) -> None:
     scope = plan.scope
     candidates = [pack.candidate for pack in plan.packs]
     strangers = plan.strangers()
-    findings = show_plan(plan, consent.fingerprints)
-    high = {each.rule for each in findings if each.level == "high"} - set(consent.accepted)
-    offers = _survey(plan)
+    high, review = _show(plan, consent)
+    offers, held_back = _survey(plan, hold_back=review is not None)
     for caution in plan.cautions():
         output.warn(caution)
     if consent.dry_run:
@@ -138,8 +163,13 @@ def _install(plan: Plan, consent: Consent) -> None:
     for candidate in strangers:
         confirm_signer(candidate, consent)
     assignments = list(plan.assignments)
-    if confirm(_question(plan) if plan.changes else "", high, consent):
-        assignments += _ask_offers(plan, offers)
+    question = _question(plan) if plan.changes else ""
+    if confirm(question, high, consent, review.ask if review else output.ask):
+        if review and review.picked:
+            candidates = [each for each in candidates if each.name in review.picked]
+            assignments = [each for each in assignments if each.pack in review.picked]
+            offers = [each for each in offers if each[0] in review.picked]
+        assignments += _ask_offers(plan, offers, held_back)
         offers = []
     done = plan
     if plan.changes or strangers:
@@ -155,16 +185,20 @@ def _install(plan: Plan, consent: Consent) -> None:
         mention_trust(scope)
 
 
-def _survey(plan: Plan) -> list[tuple[str, Offer]]:
-    offers = []
+def _survey(plan: Plan, hold_back: bool) -> tuple[list[tuple[str, Offer]], dict[str, list[str]]]:
+    """The packs' offers and, if held back, the notes that lead up to them."""
+    offers, held_back = [], {}
     for pack in plan.packs:
         if pack.action != "install" or not plan.scope.kind.in_project:
             continue
         options = effective_options(pack.candidate.bundle.metadata, plan.option_values())
         if found := survey_project(pack.candidate, plan.scope.project, options):
-            output.paragraphs(found.notes)
+            if hold_back and found.offers:
+                held_back[pack.candidate.name] = found.notes
+            else:
+                output.paragraphs(found.notes)
             offers += [(pack.candidate.name, offer) for offer in found.offers]
-    return offers
+    return offers, held_back
 
 
 def _question(plan: Plan) -> str:
@@ -174,9 +208,12 @@ def _question(plan: Plan) -> str:
     return f"{verb} for {place} ({scope.name} scope)"
 
 
-def _ask_offers(plan: Plan, offers: list[tuple[str, Offer]]) -> list[Assignment]:
+def _ask_offers(
+    plan: Plan, offers: list[tuple[str, Offer]], notes: dict[str, list[str]]
+) -> list[Assignment]:
     accepted: list[Assignment] = []
     for pack, offer in offers:
+        output.paragraphs(notes.pop(pack, []))
         if output.ask(offer.question):
             accepted.append(_extended(plan, pack, offer, accepted))
     return accepted

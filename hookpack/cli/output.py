@@ -14,6 +14,7 @@ from hookpack.runtime.text import printable
 
 WIDTH = 80
 _GLUE = "\0"  # Holds a `quoted command` on one line; printable() lets no real one through.
+_BREAK = "\1"  # Marks a space that is there only so that a line can break.
 
 
 def one_line(text: str) -> str:
@@ -30,7 +31,7 @@ def say(text: str, *, lead: str = "", color: str | None = None, err: bool = Fals
     glued = re.sub("`[^`]*`", lambda match: match[0].replace(" ", _GLUE), printable(text))
     lead = printable(lead)
     # A matcher too long for a line may break between its alternatives.
-    glued = re.sub(r"[^\s\0]{60,}", lambda match: match[0].replace("|", "| "), glued)
+    glued = re.sub(r"[^\s\0]{60,}", lambda match: match[0].replace("|", f"|{_BREAK} "), glued)
     wrapped = textwrap.fill(
         glued,
         WIDTH,
@@ -39,6 +40,7 @@ def say(text: str, *, lead: str = "", color: str | None = None, err: bool = Fals
         break_long_words=False,
         break_on_hyphens=False,
     )
+    wrapped = re.sub(f"{_BREAK} ?", "", wrapped)
     _emit(wrapped.replace(_GLUE, " ") or lead.rstrip(), color, err)
 
 
@@ -72,8 +74,10 @@ def note(text: str) -> None:
 
 
 def failure(error: Exception | str, about: str = "") -> None:
-    if isinstance(error, OSError) and error.filename:
-        error = f"{error.filename}: {error.strerror}."
+    if isinstance(error, OSError):
+        from hookpack.runtime.errors import explain_os_error
+
+        error = explain_os_error(error)
     _diagnose("error: ", f"{about}{error}", "red")
 
 
@@ -91,10 +95,21 @@ def can_ask() -> bool:
 
 
 def ask(question: str) -> bool:
+    return click.confirm(_last_line(question), default=False, err=not sys.stdout.isatty())
+
+
+def answer_to(question: str) -> str:
+    """For a question that takes more than yes or no."""
+    answer: str = click.prompt(f"{_last_line(question)} [y/N]", default="", show_default=False)
+    return answer.strip().lower()
+
+
+def _last_line(question: str) -> str:
+    """Print the lines before it, leaving room for the answer."""
     *first, last = textwrap.wrap(printable(question), WIDTH - 12, break_on_hyphens=False)
     for text in first:
         line(text, err=not sys.stdout.isatty())
-    return click.confirm(last, default=False, err=not sys.stdout.isatty())
+    return last
 
 
 def _diagnose(lead: str, text: str, color: str | None) -> None:

@@ -8,8 +8,9 @@ from hookpack.bundle.metadata import CAPABILITIES, LAUNCHER_COMMAND, Metadata, r
 from hookpack.cli import output
 from hookpack.cli.changes import show_code_changes, text_lines
 from hookpack.cli.consent import show_changed_lines
-from hookpack.install.plan import PackPlan, Plan
+from hookpack.install.plan import PackPlan, Plan, present_entries
 from hookpack.install.writes import Write
+from hookpack.project.handlers import among
 from hookpack.project.scopes import Scope
 from hookpack.project.signers import is_builtin, is_trusted
 from hookpack.settings.entries import Entry
@@ -26,17 +27,8 @@ def show_bundle(
     metadata = bundle.metadata
     if metadata.description:
         output.say(metadata.description, lead="  ")
-    if is_builtin(bundle):
-        standing = "built in"
-    elif receipt and is_trusted(bundle, fingerprints, receipt):
-        standing = f"vouched for by the index {receipt.get('index')}"
-    else:
-        standing = "trusted by you" if is_trusted(bundle, fingerprints) else "UNKNOWN KEY"
-    output.field("Signer", f"{bundle.signer} ({standing})")
-    if "pack.toml" in bundle.files:
-        output.field("It", *(CAPABILITIES[name] for name in metadata.capabilities))
-    else:
-        output.field("It", "declares no capabilities, so may do anything that you can")
+    output.field("Signer", _signer(bundle, fingerprints, receipt))
+    output.field("It", *_abilities(bundle))
     output.field("Runs", *(output.one_line(_describe(entry)) for entry in metadata.entries))
     if metadata.oldest_client:
         output.field("Needs", f"Claude Code {metadata.oldest_client} or later")
@@ -44,10 +36,65 @@ def show_bundle(
         output.field("Left out", f"its {', '.join(parts)}: hookpack installs hooks only")
 
 
+def _signer(bundle: Bundle, fingerprints: tuple[str, ...], receipt: dict[str, Any] | None) -> str:
+    if is_builtin(bundle):
+        standing = "built in"
+    elif receipt and is_trusted(bundle, fingerprints, receipt):
+        standing = f"vouched for by the index {receipt.get('index')}"
+    else:
+        standing = "trusted by you" if is_trusted(bundle, fingerprints) else "UNKNOWN KEY"
+    return f"{bundle.signer} ({standing})"
+
+
+def _abilities(bundle: Bundle) -> list[str]:
+    if "pack.toml" not in bundle.files:
+        return ["declares no capabilities, so may do anything that you can"]
+    return [CAPABILITIES[name] for name in bundle.metadata.capabilities]
+
+
+def show_offer(plan: Plan) -> None:
+    """Built-in packs that suit the project, numbered, in as few lines as will say what they do."""
+    for number, pack in enumerate(plan.packs, 1):
+        bundle, metadata = pack.candidate.bundle, pack.candidate.bundle.metadata
+        output.say(f"{metadata.name}: {pack.candidate.why}", lead=f"{number}. ", color="bold")
+        output.say(f"{metadata.description}.", lead="   ")
+        events = ", ".join(dict.fromkeys(entry.event for entry in metadata.entries))
+        abilities = "".join(f"; {each}" for each in _abilities(bundle))
+        output.say(f"Runs its run.sh on {events}{abilities}.", lead="   ")
+        _show_options(metadata, plan.option_values())
+        _show_reach(plan.scope, metadata)
+    for signer in {_signer(pack.candidate.bundle, (), None): None for pack in plan.packs}:
+        output.say(f"Signer: {signer}")
+    show_settings_summary(plan)
+
+
+def is_plain_offer(plan: Plan) -> bool:
+    """Whether `show_offer` would leave out nothing that matters."""
+    return len(plan.packs) > 1 and all(
+        pack.candidate.why
+        and is_builtin(pack.candidate.bundle)
+        and all(_is_launcher(entry) for entry in pack.candidate.bundle.metadata.entries)
+        for pack in plan.packs
+    )
+
+
+def show_settings_summary(plan: Plan) -> None:
+    if not plan.settings.changes:
+        return
+    label = plan.scope.label(plan.settings.path)
+    before, after = (present_entries(d, label) for d in (plan.settings.before, plan.settings.after))
+    added = sum(not among(entry, before) for entry in after)
+    removed = sum(not among(entry, after) for entry in before)
+    change = f"{added} hook {'entry' if added == 1 else 'entries'} added"
+    change += f", {removed} removed" if removed else ""
+    rest = " (new file)" if plan.settings.before is None else "; nothing else changes"
+    output.say(f"{label}: {change}{rest}.")
+
+
 def show_plan(
-    plan: Plan, fingerprints: tuple[str, ...], with_settings: bool = True
+    plan: Plan, fingerprints: tuple[str, ...], with_settings: bool = True, brief: bool = False
 ) -> "list[Finding]":
-    """Returns the findings that it has shown."""
+    """Returns the findings that it has shown. `brief` leaves out hookpack's own diffs."""
     scope, values = plan.scope, plan.option_values()
     findings: list[Finding] = []
     for pack in plan.packs:
@@ -66,16 +113,23 @@ def show_plan(
             output.field("Files", f"{len(pack.candidate.bundle.files)} in {place}/")
         _show_reach(scope, pack.candidate.bundle.metadata)
         output.line()
-        if pack.action == "replace":
+        if pack.action == "replace" and not (brief and is_builtin(pack.candidate.bundle)):
             show_code_changes(pack.old_files or {}, pack.candidate.bundle.files)
         if not is_builtin(pack.candidate.bundle):
             findings += _show_audit(pack.candidate.bundle)
-    show_diff(scope, plan.options)
-    if with_settings:
+    if not brief:
+        show_diff(scope, plan.options)
+    if with_settings and brief:
+        show_settings_summary(plan)
+    elif with_settings:
         show_diff(scope, plan.settings)
     if plan.support and plan.lock.before is not None:
         output.say(f"Restores {', '.join(scope.label(write.path) for write in plan.support)}.")
     return findings
+
+
+def _is_launcher(entry: Entry) -> bool:
+    return entry.handler.get("command") == LAUNCHER_COMMAND
 
 
 def _show_audit(bundle: Bundle) -> "list[Finding]":
@@ -93,7 +147,7 @@ def _show_audit(bundle: Bundle) -> "list[Finding]":
 def _show_reach(scope: Scope, metadata: Metadata) -> None:
     if scope.kind.in_project or "runs-project-code" not in metadata.capabilities:
         return
-    if all(entry.handler.get("command") == LAUNCHER_COMMAND for entry in metadata.entries):
+    if all(map(_is_launcher, metadata.entries)):
         output.field("Acts", "only in folders where you have run `hookpack trust`")
     else:
         output.field("Acts", "in EVERY folder, trusted or not: it starts its own commands")

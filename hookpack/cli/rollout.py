@@ -6,7 +6,8 @@ from pathlib import Path
 from hookpack.cli import output
 from hookpack.cli.common import existing_folder
 from hookpack.cli.consent import Consent, confirm, confirm_signer, mention_trust
-from hookpack.cli.prompt import show_diff, show_plan
+from hookpack.cli.prompt import show_diff, show_plan, show_settings_summary
+from hookpack.cli.review import Review, is_brief
 from hookpack.errors import HookpackError
 from hookpack.install.advice import Adviser
 from hookpack.install.apply import apply_plans
@@ -31,7 +32,7 @@ def roll_out(directories: tuple[Path, ...], prepare: Prepare, consent: Consent) 
         except (HookpackError, OSError) as error:
             failures[directory] = error
 
-    high = _show(plans, consent)
+    high = _show(plans, consent, is_brief(consent))
     try:
         if not consent.dry_run:
             _agree(plans, consent, high)
@@ -79,7 +80,7 @@ def _advise(plans: dict[Path, Plan]) -> None:
         output.paragraphs(lines)
 
 
-def _show(plans: dict[Path, Plan], consent: Consent) -> set[str]:
+def _show(plans: dict[Path, Plan], consent: Consent, brief: bool = False) -> set[str]:
     """Each distinct change is shown once. Returns the rules of the high findings."""
     groups: dict[str, list[Path]] = {}
     for directory, plan in plans.items():
@@ -89,11 +90,14 @@ def _show(plans: dict[Path, Plan], consent: Consent) -> set[str]:
     for places in groups.values():
         output.say(f"In {_some(places)}:", color="bold")
         plan = plans[places[0]]
-        findings = show_plan(plan, consent.fingerprints, with_settings=False)
+        findings = show_plan(plan, consent.fingerprints, with_settings=False, brief=brief)
         high |= {each.rule for each in findings if each.level == "high"}
         if len(places) > 1 and plan.settings.changes:
             output.say(f"Each gets the same entries. In {places[0]}:")
-        show_diff(plan.scope, plan.settings)
+        if brief:
+            show_settings_summary(plan)
+        else:
+            show_diff(plan.scope, plan.settings)
     return high - set(consent.accepted)
 
 
@@ -119,7 +123,8 @@ def _agree(plans: dict[Path, Plan], consent: Consent, high: set[str]) -> None:
     for candidate in strangers.values():
         confirm_signer(candidate, consent)
     count = sum(plan.changes for plan in plans.values())
-    confirm(f"Make these changes in {count} of the projects" if count else "", high, consent)
+    ask = Review(lambda: _show(plans, consent)).ask if is_brief(consent) else output.ask
+    confirm(f"Make these changes in {count} of the projects" if count else "", high, consent, ask)
 
 
 def _result(plan: Plan, dry_run: bool) -> str:

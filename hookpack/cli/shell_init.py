@@ -1,5 +1,6 @@
 """`hookpack shell-init`."""
 
+import re
 import shlex
 import sys
 from pathlib import Path
@@ -13,17 +14,52 @@ _POSIX = """\
 unalias claude 2>/dev/null || true
 function claude {{
     {hookpack} claude "$@"
-}}"""
+}}
+"""
+# Where hookpack offers nothing, each shell completes file names. This works in macOS's bash 3.2.
+_BASH = """\
+function _hookpack {{
+    local word
+    COMPREPLY=()
+    while IFS= read -r word; do
+        COMPREPLY+=("$word")
+        case $word in *=) compopt -o nospace 2>/dev/null ;; esac
+    done < <({hookpack} shell-init bash --complete -- "${{COMP_WORDS[@]:1:COMP_CWORD}}" 2>/dev/null)
+}}
+complete -o default -F _hookpack hookpack"""
+_ZSH = """\
+function _hookpack {{
+    local -a found
+    found=($({hookpack} shell-init zsh --complete -- "${{(@Q)words[2,CURRENT]}}" 2>/dev/null))
+    (( $#found )) || {{ _files; return }}
+    compadd -S '' -- ${{(M)found:#*=}}
+    compadd -- ${{found:#*=}}
+}}
+if [[ -o interactive ]]; then
+    (( $+functions[compdef] )) || {{ autoload -Uz compinit && compinit -i }}
+    compdef _hookpack hookpack
+fi"""
 _FISH = """\
 function claude --description 'Claude Code, through hookpack'
     {hookpack} claude $argv
-end"""
+end
+function __hookpack_complete
+    set -l words (commandline -opc)
+    set -e words[1]
+    set -l start (commandline -ct)
+    {hookpack} shell-init fish --complete -- $words "$start" 2>/dev/null | string match -r '.+'
+    or __fish_complete_path "$start"
+end
+complete -c hookpack -f -a '(__hookpack_complete)'"""
+_SCRIPTS = {"bash": _POSIX + _BASH, "zsh": _POSIX + _ZSH, "fish": _FISH}
 
 
-@click.command("shell-init", short_help="Print a function that sends `claude` through hookpack.")
-@click.argument("shell", type=click.Choice(["bash", "zsh", "fish"]))
-def command(shell: str) -> int:
-    """Print a shell function that makes plain `claude` run `hookpack claude`.
+@click.command("shell-init", short_help="Set up completion, and send `claude` through hookpack.")
+@click.argument("shell", type=click.Choice(list(_SCRIPTS)))
+@click.option("--complete", is_flag=True, hidden=True)
+@click.argument("words", nargs=-1, metavar="")
+def command(shell: str, complete: bool, words: tuple[str, ...]) -> int:
+    """Print shell code that sets up completion, and makes plain `claude` run `hookpack claude`.
 
     \b
     Examples:
@@ -31,9 +67,27 @@ def command(shell: str) -> int:
       eval "$(hookpack shell-init zsh)"     in ~/.zshrc
       hookpack shell-init fish | source     in ~/.config/fish/config.fish
     """
-    template, quote = (_FISH, _fish_quote) if shell == "fish" else (_POSIX, shlex.quote)
-    click.echo(template.format(hookpack=" ".join(map(quote, _this_hookpack()))))
+    if complete:
+        for word in _completions(*(words or [""])):
+            click.echo(word)
+        return 0
+    if words:
+        raise click.UsageError("Name one shell.")
+    quote = _fish_quote if shell == "fish" else shlex.quote
+    click.echo(_SCRIPTS[shell].format(hookpack=" ".join(map(quote, _this_hookpack()))))
     return 0
+
+
+def _completions(*words: str) -> list[str]:
+    """For the last word. Click's own scripts would run whichever hookpack leads PATH."""
+    from click.shell_completion import ShellComplete
+
+    root = click.get_current_context().find_root().command
+    before = [word for word in words[:-1] if word != "="]  # Bash makes a word of it.
+    items = ShellComplete(root, {}, "hookpack", "").get_completions(before, words[-1])
+    plain = (item.value for item in items if item.type == "plain")
+    # Some of these come from a repository, and bash inserts them unquoted.
+    return [word for word in plain if re.fullmatch(r"[\w.=-]+", word)]
 
 
 def _this_hookpack() -> list[str]:

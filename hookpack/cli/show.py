@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from hookpack.cli import output
+from hookpack.cli import completion, output
 from hookpack.cli.common import chosen_scopes, format_option, in_each_project, scope_option
 from hookpack.cli.progress import open_catalog
 from hookpack.cli.prompt import show_bundle
@@ -20,7 +20,7 @@ from hookpack.project.verification import DamagedCopy, installed_bundle
 
 
 @click.command("show", short_help="Describe a pack: what it runs, its options and commands.")
-@click.argument("request", metavar="PACK")
+@click.argument("request", metavar="PACK", shell_complete=completion.known_names)
 @scope_option("Show the copy installed at this scope.")
 @format_option
 def command(request: str, scope_name: str | None, style: str) -> int:

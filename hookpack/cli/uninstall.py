@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from hookpack.cli import output
+from hookpack.cli import completion, output
 from hookpack.cli.common import in_each_project, scope_option
 from hookpack.cli.consent import mention_trust
 from hookpack.install.uninstall import uninstall
@@ -12,7 +12,7 @@ from hookpack.project.scopes import open_scope
 
 
 @click.command("uninstall", short_help="Remove packs, with their entries and options.")
-@click.argument("names", nargs=-1, metavar="PACK...")
+@click.argument("names", nargs=-1, metavar="PACK...", shell_complete=completion.installed_names)
 @click.option("--all", "everything", is_flag=True, help="Remove every pack of the scope.")
 @scope_option("Where to remove them from (default: project).", "project")
 @click.option("--yes", "-y", is_flag=True, hidden=True, expose_value=False)

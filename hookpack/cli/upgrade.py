@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from hookpack.cli import output
+from hookpack.cli import completion, output
 from hookpack.cli.common import fingerprint_option, scope_option
 from hookpack.cli.consent import Consent, accept_option
 from hookpack.cli.install import carry_out
@@ -19,7 +19,9 @@ from hookpack.project.scopes import Scope, all_scopes, open_scope
 
 
 @click.command("upgrade", short_help="Show what newer versions change, ask, and install them.")
-@click.argument("texts", nargs=-1, metavar="[PACK[SPEC]]...")
+@click.argument(
+    "texts", nargs=-1, metavar="[PACK[SPEC]]...", shell_complete=completion.installed_names
+)
 @scope_option("Where to upgrade (default: project).", "project")
 @fingerprint_option
 @accept_option

@@ -1,20 +1,17 @@
 """The packs that come with hookpack. Their root of trust is the hookpack package itself."""
 
 import re
+from functools import cache
 from pathlib import Path
 
 from hookpack import __version__
 from hookpack.bundle.assemble import assemble
 from hookpack.bundle.bundle import Bundle, open_bundle
-from hookpack.bundle.folder import read_folder
+from hookpack.bundle.folder import peek_metadata
 from hookpack.bundle.manifest import MANIFEST, SIGNATURE, digest_of, write_manifest
 from hookpack.bundle.metadata import (
-    HOOKS_FILE,
     NAME_PATTERN,
-    PACK_FILE,
-    PLUGIN_FILE,
     Metadata,
-    read_metadata,
 )
 from hookpack.index.errors import BadRegistry, StaleBuiltin, UnknownPack
 from hookpack.index.registry import REGISTRY_FILE, Registry, parse_registry
@@ -26,14 +23,14 @@ _IN_WHEEL = _PACKAGE_DIR / "_builtin"
 # Holds packs/ and registry.json: a folder of the wheel, or the root of a checkout.
 BUILTIN_ROOT = _IN_WHEEL if _IN_WHEEL.is_dir() else _PACKAGE_DIR.parent
 
-_METADATA_PATHS = {PLUGIN_FILE, HOOKS_FILE, PACK_FILE, ".claude-plugin", "hooks"}
 _REMEDY = "reinstall hookpack or, in a checkout that you edited, run scripts/sign_builtins.py"
+_parse_once = cache(parse_registry)
 
 
 def builtin_registry() -> Registry:
     path = BUILTIN_ROOT / REGISTRY_FILE
     try:
-        return parse_registry(path.read_bytes(), str(path))
+        return _parse_once(path.read_bytes(), str(path))
     except OSError as error:
         raise BadRegistry(f"cannot read {path}: {error.strerror}; {_REMEDY}") from error
 
@@ -52,9 +49,7 @@ def builtin_source(name: str) -> Path:
 
 
 def builtin_metadata(name: str) -> Metadata:
-    """For listing and suggesting: reads three files and verifies nothing."""
-    files = read_folder(builtin_source(name), lambda path: path not in _METADATA_PATHS)
-    return read_metadata(files)._replace(version=__version__)
+    return peek_metadata(builtin_source(name))._replace(version=__version__)
 
 
 def builtin_bundle(name: str) -> Bundle:

@@ -103,7 +103,7 @@ def _place_files(plan: Plan) -> None:
     folders.sweep(scope)
     try:
         scope.folder.mkdir(parents=True, exist_ok=True)
-        for write in plan.support:
+        for write in (*plan.support, plan.schema):
             perform(write, durable=False)
         for candidate in copied:
             folders.stage(scope, candidate.name, candidate.bundle.files)

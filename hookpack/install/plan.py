@@ -9,6 +9,7 @@ from hookpack.install.candidate import Candidate
 from hookpack.install.conflicts import refuse_second_creator
 from hookpack.install.housekeeping import support_files
 from hookpack.install.resolve import refuse_newer
+from hookpack.install.schema_file import plan_schema
 from hookpack.install.writes import Write
 from hookpack.project.handlers import among, owner, settings_entries
 from hookpack.project.lock import BUILTIN_SOURCE, Lock, LockedPack, dump_lock, read_lock
@@ -53,6 +54,7 @@ class Plan(NamedTuple):
     assignments: list[Assignment]
     made_base: bool
     support: list[Write]
+    schema: Write
     options: Write
     lock: Write
     settings: Write
@@ -60,7 +62,7 @@ class Plan(NamedTuple):
 
     @property
     def writes(self) -> list[Write]:
-        return [*self.support, self.options, self.lock, self.settings, self.final_lock]
+        return [*self.support, self.schema, self.options, self.lock, self.settings, self.final_lock]
 
     @property
     def changes(self) -> bool:
@@ -118,6 +120,7 @@ def plan_install(scope: Scope, candidates: list[Candidate], assignments: list[As
             for name, data in support_files(scope.kind.private).items()
             if _lacks_content(scope.folder / name)
         ],
+        schema=plan_schema(scope, locked, (each.bundle.metadata for each in candidates)),
         options=plan_options(scope, assignments),
         lock=Write(scope.lock_file, lock_before, lock_interim),
         settings=Write(scope.settings_file, before, after),

@@ -7,6 +7,7 @@ from hookpack.errors import HookpackError
 from hookpack.install import folders
 from hookpack.install.keep_trust import keeping_trust
 from hookpack.install.plan import base_is_ours, options_write, owned_entries, present_entries
+from hookpack.install.schema_file import plan_schema
 from hookpack.install.writes import Write, exclusively, perform, require_writable, resumable
 from hookpack.project.lock import Lock, dump_lock, read_lock
 from hookpack.project.options import OptionsError, drop_options, parse_options
@@ -26,6 +27,7 @@ class Removal(NamedTuple):
     dropped_options: dict[str, Any]
     remaining: Lock
     settings: Write
+    schema: Write
     options: Write
     lock: Write
 
@@ -63,6 +65,7 @@ def plan_removal(scope: Scope, names: list[str] | None) -> Removal:
         dropped,
         remaining,
         settings=Write(scope.settings_file, before, after),
+        schema=plan_schema(scope, kept),
         options=options,
         lock=Write(scope.lock_file, lock_before, lock_after),
     )
@@ -71,7 +74,7 @@ def plan_removal(scope: Scope, names: list[str] | None) -> Removal:
 def uninstall(scope: Scope, names: list[str] | None) -> Removal:
     with resumable(scope.folder), exclusively():
         removal = plan_removal(scope, names)
-        writes = (removal.settings, removal.options, removal.lock)
+        writes = (removal.settings, removal.schema, removal.options, removal.lock)
         require_writable(writes)
         with keeping_trust(scope, writes, removal.names):
             folders.sweep(scope)

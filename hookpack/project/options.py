@@ -6,11 +6,12 @@ from typing import Any, NamedTuple, NoReturn
 
 from hookpack.bundle.metadata import Metadata
 from hookpack.errors import HookpackError
-from hookpack.project.scopes import Scope
+from hookpack.project.scopes import SCHEMA_NAME, Scope
 from hookpack.project.stored import read_stored
 from hookpack.runtime.options import mismatch
 
 _SCHEMA_KEY = "$schema"
+_NEW_FILE = {_SCHEMA_KEY: f"./{SCHEMA_NAME}"}
 _EXAMPLES = {
     "integer": "3",
     "number": "1.5",
@@ -61,7 +62,11 @@ def edit_options(data: bytes | None, assignments: list[Assignment], name: str) -
             del document[pack][key]
         if not document[pack]:
             del document[pack]
-    return data if _dump(document, data) == _dump(before, data) else _dump(document, data)
+    if _dump(document, data) == _dump(before, data):
+        return data
+    if document == _NEW_FILE:
+        return None
+    return _dump(_NEW_FILE | document if data is None else document, data)
 
 
 def drop_options(data: bytes | None, packs: list[str], name: str) -> bytes | None:

@@ -4,7 +4,6 @@ import os
 import re
 from base64 import b64decode
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,6 +15,7 @@ from hookpack.bundle.keys import KEY_TYPE, PublicKey, parse_key_blob, public_hal
 from hookpack.bundle.signature import sign
 from hookpack.bundle.wire import join_strings
 from hookpack.errors import HookpackError
+from hookpack.runtime.files import write_atomically
 
 KEY_VARIABLE = "HOOKPACK_SIGNING_KEY"
 
@@ -83,10 +83,13 @@ def generate_key(path: Path) -> PublicKey:
         serialization.NoEncryption(),
     )
     path.parent.mkdir(0o700, parents=True, exist_ok=True)
-    with open(path, "xb", opener=partial(os.open, mode=0o600)) as private_file:
-        private_file.write(text)
-    with open(public_path, "xb") as public_file:
-        public_file.write(f"{public_half(key).line} hookpack\n".encode())
+    path.touch(0o600, exist_ok=False)
+    try:
+        write_atomically(path, text)
+        write_atomically(public_path, f"{public_half(key).line} hookpack\n".encode())
+    except OSError:
+        path.unlink()  # Or the next attempt would be told to use that key.
+        raise
     return public_half(key)
 
 
@@ -105,7 +108,10 @@ def _key_text(file: str | None) -> tuple[str, bytes]:
         with open(os.path.expanduser(file), "rb") as stream:
             return file, stream.read(_MAX_KEY_BYTES)
     except OSError as error:
-        raise BadKey(f"Cannot read the key {file}: {error.strerror}.") from error
+        raise BadKey(
+            f"Cannot read the key {file}: {error.strerror}. Check the path, or make a key with "
+            "`hookpack keygen FILE`."
+        ) from error
 
 
 def _held_elsewhere(public: PublicKey, label: str, encrypted: bytes | None) -> Signer:

@@ -13,7 +13,8 @@ def test_set_get_and_unset(box):
     box.hookpack("config", "team.limit", "-1")
     box.hookpack("config", "team.command", "[not json]")
     stored = {"names": ["é", "b"], "limit": -1, "command": "[not json]"}
-    assert json.loads((box.project / OPTIONS).read_bytes()) == {"team": stored}
+    document = json.loads((box.project / OPTIONS).read_bytes())
+    assert document == {"$schema": "./options.schema.json", "team": stored}
     assert box.hookpack("config", "team.command").stdout == "[not json]\n"
     rows = json.loads(box.hookpack("config", "--format", "json").stdout)["options"]
     assert {row["key"]: row["value"] for row in rows} == stored

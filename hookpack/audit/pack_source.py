@@ -1,0 +1,40 @@
+"""A pack's source folder, which lacks the launcher until it is built."""
+
+from pathlib import Path
+
+from hookpack.audit.model import Audit
+from hookpack.audit.scan import audit_bundle
+from hookpack.audit.trust_review import merged
+from hookpack.bundle.assemble import assemble
+from hookpack.bundle.bundle import seal_bundle
+from hookpack.bundle.folder import peek_metadata
+from hookpack.bundle.metadata import HOOKS_FILE
+from hookpack.bundle.signature import sign
+from hookpack.errors import HookpackError
+
+
+def with_pack_as_built(folder: Path, audit: Audit) -> Audit:
+    """The audit of a folder, with the pack in it judged as `build` would assemble it."""
+    from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+
+    try:
+        if not peek_metadata(folder).uses_launcher:
+            return audit
+        files = assemble(folder)
+        # Without the lines that a build adds, so that findings name the author's own.
+        sources = [name for name in files if name.endswith(".py") and (folder / name).is_file()]
+        files |= {name: (folder / name).read_bytes() for name in sources}
+        key = Ed25519PrivateKey.generate()
+        built = audit_bundle(seal_bundle(files, lambda data, space: sign(data, key, space)))
+    except HookpackError:
+        return audit
+    rest = audit._replace(
+        runnables=[each for each in audit.runnables if each.place.file != HOOKS_FILE],
+        findings=[
+            each
+            for each in audit.findings
+            if each.level == "high" or each.place.file != HOOKS_FILE or "run.sh" not in each.detail
+        ],
+    )
+    both = merged(built, rest)
+    return both._replace(runnables=list(dict.fromkeys(both.runnables)))

@@ -1,0 +1,76 @@
+"""What the shell offers after Tab. It fetches nothing, and runs nothing of a project's."""
+
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from hookpack.errors import HookpackError
+
+if TYPE_CHECKING:
+    from hookpack.bundle.metadata import Metadata
+
+Completer = Callable[[click.Context, click.Parameter, str], list[str]]
+
+
+def _completer(words: Callable[[click.Context], Iterable[str]]) -> Completer:
+    def complete(context: click.Context, _parameter: click.Parameter, start: str) -> list[str]:
+        try:
+            return sorted({word for word in words(context) if word.startswith(start)})
+        except (HookpackError, OSError):
+            return []  # The command itself will say what is wrong.
+
+    return complete
+
+
+@_completer
+def installed_names(context: click.Context) -> Iterable[str]:
+    return _installed(context)
+
+
+@_completer
+def known_names(context: click.Context) -> Iterable[str]:
+    from hookpack.index.builtin import builtin_names
+
+    return [*builtin_names(), *_installed(context)]
+
+
+@_completer
+def option_names(context: click.Context) -> Iterable[str]:
+    return _options(map(_metadata, _installed(context).values()))
+
+
+@_completer
+def assignments(context: click.Context) -> Iterable[str]:
+    from hookpack.index.builtin import builtin_metadata, builtin_names
+
+    packs = [*map(builtin_metadata, builtin_names()), *map(_metadata, _installed(context).values())]
+    return [f"{name}=" for name in _options(packs)]
+
+
+@_completer
+def pack_commands(context: click.Context) -> Iterable[str]:
+    folder = _installed(context).get(context.params["name"])
+    return _metadata(folder).commands if folder and not context.params.get("words") else ()
+
+
+def _options(packs: "Iterable[Metadata]") -> list[str]:
+    return [f"{pack.name}.{key}" for pack in packs for key in pack.options]
+
+
+def _metadata(folder: Path) -> "Metadata":
+    from hookpack.bundle.folder import peek_metadata
+
+    return peek_metadata(folder)
+
+
+def _installed(context: click.Context) -> dict[str, Path]:
+    """Each pack's folder in the narrowest scope that has it."""
+    from hookpack.project.installed import installed_packs
+    from hookpack.project.scopes import all_scopes, find_project
+
+    named = context.find_root().params.get("directories")
+    project = Path(named[0]).expanduser() if named else find_project(Path.cwd())
+    packs = reversed(installed_packs(all_scopes(project)))
+    return {pack.name: pack.scope.folder / pack.name for pack in packs}
