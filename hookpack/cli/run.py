@@ -50,7 +50,7 @@ def command(scope_name: str | None, name: str, words: tuple[str, ...]) -> int:
             raise click.UsageError(f"Name one of {name}'s commands: {', '.join(commands)}.")
         here = project if named_directories() else Path.cwd()
         status = subprocess.call(
-            [sys.executable, "-I", "-S", "boot.py", "--run", str(here), *words],
+            [sys.executable, "-I", "-S", "-X", "utf8", "boot.py", "--run", str(here), *words],
             cwd=pack.scope.folder / name,
             env={**os.environ, "HOME": home(), "CLAUDE_PROJECT_DIR": str(project)},
         )

@@ -10,8 +10,10 @@ from hookpack.errors import HookpackError
 from hookpack.project.fault_rules import HookFault
 from hookpack.project.requirements import idle_reason
 from hookpack.project.scopes import Scope
-from hookpack.project.switches import programs_on
+from hookpack.project.switches import is_the_projects, programs_on
 from hookpack.project.verification import Problem, ScopeStatus, installed_bundle
+from hookpack.runtime.files import read_start
+from hookpack.runtime.state import state_path
 
 _PROOF = "import sys; print(sys.version_info >= (3, 9))"
 
@@ -45,6 +47,21 @@ def pack_findings(
     if needs_python and not _has_python(project):
         lack = "Packs need Python 3.9 or newer on PATH, outside the project, and none runs."
         yield Finding(HookFault("missing-program", lack, "Install python3."))
+    if needs_python:
+        yield from _remembered_python_findings(project)
+
+
+def _remembered_python_findings(project: Path) -> Iterator[Finding]:
+    """The launcher replaces one that is gone or changed, but cannot see that a library is."""
+    memo = state_path("python")
+    python = Path(os.fsdecode(read_start(memo, 4096)).strip())
+    if (
+        os.path.isfile(python)
+        and not is_the_projects(python, project)
+        and not _is_python(python, project)
+    ):
+        problem = f"Hooks start with {python}, which no longer runs."
+        yield Finding(HookFault("missing-program", problem, f"Delete {memo}."))
 
 
 def _damage(scope: Scope, problem: Problem) -> HookFault:
@@ -60,5 +77,8 @@ def _damage(scope: Scope, problem: Problem) -> HookFault:
 def _has_python(project: Path) -> bool:
     # Running it is the only proof: the Windows Store's placeholder exists as a file.
     candidates = programs_on(os.environ.get("PATH", ""), ("python3", "python", "py"), project)
-    arguments = ["-I", "-S", "-c", _PROOF]
-    return any(output_of(python, arguments, project).strip() == "True" for python in candidates)
+    return any(_is_python(python, project) for python in candidates)
+
+
+def _is_python(program: Path, project: Path) -> bool:
+    return output_of(program, ["-I", "-S", "-c", _PROOF], project).strip() == "True"

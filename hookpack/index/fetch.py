@@ -93,11 +93,14 @@ def open_source(source: Source, progress: Progress, seconds: float = 0) -> OpenI
         got = download(
             source.location, source.alias, progress, source.has_token, may_claim, seconds
         )
-        with changing_sources():
-            stored = read_source(source.alias)
-            verified, pin = accept_index(got.data, got.signature, stored.pin, None, now())
-            if (fresh := stored._replace(pin=pin, has_token=got.used_shared_token)) != stored:
-                write_source(fresh)
+        stored = read_source(source.alias)
+        verified, pin = accept_index(got.data, got.signature, stored.pin, None, now())
+        # With no news nothing is written, so a read-only HOME will do.
+        if (pin, got.used_shared_token) != (stored.pin, stored.has_token):
+            with changing_sources():
+                if (latest := read_source(source.alias)) != stored:
+                    verified, pin = accept_index(got.data, got.signature, latest.pin, None, now())
+                write_source(latest._replace(pin=pin, has_token=got.used_shared_token))
     except Unreachable as error:
         raise type(error)(f"The index {source.alias} is unreachable: {error}") from error
     return OpenIndex(source.alias, source.location, verified, got.transport)

@@ -40,8 +40,9 @@ def parse_options(data: bytes | None, name: str) -> dict[str, Any]:
         text = (data or b"").decode("utf-8-sig")
         document = _loads(text) if text.strip() else {}
     except json.JSONDecodeError as error:
+        cause = "a merge conflict" if text.startswith("<<<<<<< ", error.pos) else error.msg
         raise OptionsError(
-            f"{name}, line {error.lineno}, column {error.colno}: {error.msg}. Correct the JSON."
+            f"{name}, line {error.lineno}, column {error.colno}: {cause}. Correct the JSON."
         ) from error
     except (ValueError, RecursionError) as error:
         raise OptionsError(f"{name} is not JSON in UTF-8: {error}. Correct it.") from error

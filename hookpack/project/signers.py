@@ -10,7 +10,7 @@ from hookpack.bundle.bundle import Bundle
 from hookpack.errors import HookpackError
 from hookpack.index.builtin import builtin_signer
 from hookpack.runtime.files import write_atomically
-from hookpack.runtime.state import state_dir
+from hookpack.runtime.state import state_dir, state_path
 
 if TYPE_CHECKING:
     from hookpack.index.trust_pin import Pin
@@ -88,9 +88,10 @@ def _roots(bundle: Bundle, receipt: dict[str, Any]) -> set[str]:
 def pin_signer(bundle: Bundle) -> None:
     """Accept this key from now on, for packs of this name only."""
     record = {"format": 1, "pack": bundle.metadata.name, "signer": bundle.signer}
+    state_dir("signers")
     write_atomically(str(_pin_file(bundle)), json.dumps(record).encode() + b"\n")
 
 
 def _pin_file(bundle: Bundle) -> Path:
     key = hashlib.sha256(bundle.signer.encode()).hexdigest()
-    return Path(state_dir("signers"), f"{bundle.metadata.name}.{key}.json")
+    return Path(state_path("signers", f"{bundle.metadata.name}.{key}.json"))

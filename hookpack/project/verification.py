@@ -125,7 +125,8 @@ def check_scope(scope: Scope, fingerprints: Collection[str] = ()) -> ScopeStatus
             problems += [Problem("options", f) for f in wrong_options(bundle.metadata, options)]
             status.warnings.extend(unknown_options(bundle.metadata, options))
         except HookpackError as error:
-            problems.append(Problem("files", f"{error} {_repair(scope)}"))
+            advice = "" if " Run `" in str(error) else f" {_repair(scope)}"
+            problems.append(Problem("files", f"{error}{advice}"))
         if present is not None:
             problems += _entry_problems(scope, name, locked, present)
         status.packs.append(PackStatus(name, locked, problems))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from hookpack.runtime.errors import PackError
+from hookpack.runtime.errors import PackError, explain_os_error
 from hookpack.runtime.event import Event
 from hookpack.runtime.reply import Reply
 from hookpack.runtime.text import printable
@@ -40,7 +40,10 @@ def describe(error: Exception) -> str:
     if isinstance(error, PackError):
         return printable(str(error))
     if isinstance(error, OSError):
-        return printable(f"{error}.")
+        return printable(explain_os_error(error))
+    if isinstance(error, UnicodeEncodeError):
+        bad = error.object[error.start : error.end]
+        return f"no file name or command can hold {bad[:20]!a}. Leave it out."
     place, trace = "", error.__traceback__
     while trace:
         place = f"{os.path.basename(trace.tb_frame.f_code.co_filename)}:{trace.tb_lineno}"

@@ -50,6 +50,8 @@ def read_options_file(path: str) -> dict[str, Any]:
             data = file.read(MAX_BYTES + 1)
         if len(data) > MAX_BYTES:
             raise ValueError(f"larger than {MAX_BYTES >> 20} MB")
+        if b"\n<<<<<<< " in b"\n" + data:
+            raise ValueError("it has a merge conflict")
         document = loads(data) if data.strip() else {}
         if not isinstance(document, dict):
             raise ValueError('must be an object, as in {"PACK": {"KEY": VALUE}}')

@@ -3,12 +3,13 @@
 # Python would exit 2 without these, which blocks, and 0 on an empty boot.py, which opens a guard.
 [ -r boot.py ] && [ -s boot.py ] && [ -r hookpack/runtime/loader.py ] || return 1
 
+# -X utf8: the client names files in UTF-8 whatever the locale, and a guard must find the same ones.
 hp_memo=${HOME:-/dev/null}/.local/state/hookpack/python
 # An empty file would run as a script that allows everything; one changed since must prove itself.
 # shellcheck disable=SC3013  # Every sh has -nt, and POSIX has since 2024.
 if [ -r "$hp_memo" ] && IFS= read -r hp_python <"$hp_memo" && [ -f "$hp_python" ] &&
   [ -s "$hp_python" ] && [ -x "$hp_python" ] && ! [ "$hp_python" -nt "$hp_memo" ]; then
-  exec "$hp_python" -I -S boot.py
+  exec "$hp_python" -I -S -X utf8 boot.py
 fi
 
 # Running a candidate is the only proof: the Windows Store stub and a stale shim both exist as files.
@@ -66,7 +67,7 @@ if hp_search real || hp_search shims; then
     { printf '%s\n' "$hp_python" >"$hp_memo.$$" && mv -f "$hp_memo.$$" "$hp_memo"; } ||
       rm -f "$hp_memo.$$"
   ) 2>/dev/null
-  exec "$hp_python" -I -S boot.py
+  exec "$hp_python" -I -S -X utf8 boot.py
 fi
 
 hp_problem='hookpack: no Python 3.9 or newer on PATH, outside the project. Install python3.'

@@ -40,7 +40,7 @@ def session_dir(session_id: str, pack: str) -> str:
     session = file_name(session_id)
     try:
         os.utime(state_path("sessions", session))
-    except FileNotFoundError:
+    except OSError:
         expire(state_dir("sessions"))
     return state_dir("sessions", session, pack)
 

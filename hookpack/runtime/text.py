@@ -10,6 +10,13 @@ def printable(text: str) -> str:
     return "".join(c if c.isprintable() or c in "\n\t" else ascii(c)[1:-1] for c in text)
 
 
+def well_formed(text: str) -> str:
+    """As the client hands text to the system: half of a surrogate pair becomes U+FFFD."""
+    if text.isascii() or not any("\ud800" <= char <= "\udfff" for char in set(text)):
+        return text
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
 def shell_word(text: str) -> str:
     """As `shlex.quote`, which imports `re`."""
     if text and text.isascii() and all(c.isalnum() or c in "_@%+=:,./-" for c in text):

@@ -181,3 +181,10 @@ def test_a_fault_of_many_hooks_is_explained_once(box):
     assert shown.count("absent-program") == 1
     assert "Also on lines " in shown
     assert "3 errors" in shown
+
+
+def test_a_remembered_interpreter_that_no_longer_runs(box, doctor):
+    box.install("protect-files")
+    python = box.write(box.root / "old/python3", "#!/bin/sh\nexit 127\n", 0o755)
+    memo = box.write(box.home / ".local/state/hookpack/python", f"{python}\n")
+    assert [finding["fix"] for finding in doctor()] == [f"Delete {memo}."]

@@ -122,6 +122,18 @@ def test_an_emptied_or_replaced_interpreter_opens_no_guard(guarded, content, age
     assert works(guarded)
 
 
+def test_file_names_are_utf8_in_any_locale(guarded):
+    module = guarded.project / ".claude/hookpack/protect-files/protect_files/hooks.py"
+    module.write_text("import sys\nraise ValueError(f'mode {sys.flags.utf8_mode}')\n")
+    assert "mode 1" in guarded.tool("Read", file_path="a").reason
+
+
+def test_a_merge_conflict_in_the_options_is_named_and_opens_no_guard(guarded):
+    guarded.write(".claude/hookpack/options.json", "{\n<<<<<<< HEAD\n=======\n>>>>>>> b\n}")
+    assert "merge conflict" in guarded.tool("Read", file_path="a").reason
+    assert "merge conflict" in guarded.hookpack("verify", check=False).stdout
+
+
 def test_an_emptied_boot_file_opens_no_guard(guarded):
     guarded.write(".claude/hookpack/protect-files/boot.py", "")
     assert "hookpack install" in guarded.tool("Read", file_path=".env").reason

@@ -36,6 +36,15 @@ def on_start(event: Event) -> None:
 
 
 def on_change(event: Event) -> Reply | None:
+    try:
+        return _judge_and_log(event)
+    except OSError as error:
+        if not event.pack.options["block"]:
+            raise
+        return Reply(block=f"config-guard cannot check this change: {error}")
+
+
+def _judge_and_log(event: Event) -> Reply | None:
     from config_guard import log
     from config_guard.changes import judge
 

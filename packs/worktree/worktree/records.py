@@ -104,6 +104,8 @@ def read(slug: str) -> Record | None:
         fields = loads(read_start(_file(slug), MAX_BYTES))
         if fields["format"] != FORMAT or not fields.keys() >= Record.__annotations__.keys():
             return None
+        if not (isinstance(fields["changed"], (int, float)) and os.path.isabs(fields["path"])):
+            return None
     except (ValueError, KeyError, TypeError):
         return None
     record = Record(**fields)

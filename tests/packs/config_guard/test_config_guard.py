@@ -219,3 +219,13 @@ def test_in_a_terminal_a_saved_approval_is_quiet_and_a_blanket_rule_is_shown(box
         client.wait_until(lambda: len(list(box.home.glob(".local/**/snapshot.json"))) == 3)
         client.send("once more")
         client.wait_for("allows Bash(*) without asking")
+
+
+@pytest.mark.parametrize("damaged", ["snapshot.json", "log.jsonl"])
+def test_a_damaged_state_file_does_not_switch_blocking_off(box, damaged):
+    start(box, block=True)
+    assert not change(box, {"model": "opus"}).blocked
+    (file,) = box.home.rglob(damaged)
+    file.unlink()
+    file.write_text("{") if damaged.endswith(".json") else file.mkdir()
+    assert change(box, allow("Bash(*)")).blocked
