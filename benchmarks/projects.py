@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
@@ -24,9 +25,9 @@ def git_project(box: Sandbox, *packs: str) -> Sandbox:
     return box
 
 
-def restorer(*paths: Path) -> Callable[[], None]:
+def restorer(box: Sandbox, *paths: Path) -> Callable[[], None]:
     """A function that puts these folders and files back as they are now, or removes them."""
-    kept = {path: path.with_name(f"{path.name}.kept") for path in paths}
+    kept = {path: Path(tempfile.mkdtemp(dir=box.root), "kept") for path in paths}
     for path, copy in kept.items():
         _copy(path, copy)
 

@@ -15,13 +15,13 @@ def cases(new_box: NewBox) -> Iterator[Case]:
 
     def apm(box: Sandbox, *words: str, says: str) -> Case:
         label = f"`apm {'deps list' if words[0] == 'deps' else words[0]}`"
-        reset = restorer(*(box.project / name for name in WRITTEN))
+        reset = restorer(box, *(box.project / name for name in WRITTEN))
         argv = [program, *words]
         return Case(label, box, argv, slow=True, prepare=reset, worked=lambda out: says in out)
 
     def ours(theirs: Case, box: Sandbox, *words: str, size: str, says: str) -> Iterator[Case]:
         yield theirs
-        label, reset = f"`{words[0]}`, {size}", restorer(box.project / ".claude")
+        label, reset = f"`{words[0]}`, {size}", restorer(box, box.project / ".claude")
         yield command(
             box, *words, label=label, says=says, versus=theirs, at_most=0.5, prepare=reset
         )

@@ -17,9 +17,9 @@ def cases(new_box: NewBox) -> Iterator[Case]:
     market = git_project(new_box(), *TEN_PACKS).project / ".claude/hookpack"
     for size, packs in SIZES.items():
         box = with_plugins(new_box(), market, [])
-        install = plugin(box, "install", packs, prepare=restorer(box.home / ".claude"))
+        install = plugin(box, "install", packs, prepare=restorer(box, box.home / ".claude"))
         box = with_plugins(new_box(), market, packs)
-        uninstall = plugin(box, "uninstall", packs, prepare=restorer(box.home / ".claude"))
+        uninstall = plugin(box, "uninstall", packs, prepare=restorer(box, box.home / ".claude"))
         box = with_plugins(new_box(), market, packs)
         update = plugin(box, "update", packs)
         listing = plugin(box, "list", packs, last=[])
@@ -65,5 +65,5 @@ def beside(
     label = f"`{words[0]}`, {size}"
     case = command(box, *words, label=label, says=says, versus=theirs, at_most=1)
     if changes:
-        case.prepare = restorer(box.project / ".claude")
+        case.prepare = restorer(box, box.project / ".claude")
     return case

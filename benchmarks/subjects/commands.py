@@ -29,9 +29,9 @@ def cases(new_box: NewBox) -> Iterator[Case]:
 def authoring(box: Sandbox) -> Iterator[Case]:
     key = box.home / "key"
     yield command(
-        box, "keygen", key, says="SHA256:", prepare=restorer(key, key.with_suffix(".pub"))
+        box, "keygen", key, says="SHA256:", prepare=restorer(box, key, key.with_suffix(".pub"))
     )
-    yield command(box, "new", "fresh", says="fresh", prepare=restorer(box.project / "fresh"))
+    yield command(box, "new", "fresh", says="fresh", prepare=restorer(box, box.project / "fresh"))
     team = Team(box)
     pack = team.new_pack()
     yield command(box, "test", pack, worked=bool)
@@ -46,15 +46,16 @@ def keeping_an_index(new_box: NewBox) -> Iterator[Case]:
             team.publish(pack, f"1.{minor}.0")
         set_version(pack, "2.0.0")
         box, key = team.box, ("--key", team.key)
-        reset = restorer(team.index, box.home / ".local", box.home / ".config")
+        reset = restorer(box, team.index, box.home / ".local", box.home / ".config")
         how: dict[str, Any] = {"prepare": reset, "worked": bool}
         label = f"`publish`, to an index of {size}"
         yield command(box, "publish", pack, "--to", team.index, *key, label=label, **how)
-    for words in (("revoke", PACK, "1.0.0", "--reason", "Faulty"), ("renew",)):
+    words: tuple[object, ...]
+    for words in (("revoke", f"{PACK}==1.0.0", "--reason", "Faulty"), ("renew",)):
         label = f"`index {words[0]}`"
         yield command(box, "index", *words, "--in", team.index, *key, label=label, **how)
     words = ("add", "acme", team.index, "--fingerprint", team.fingerprint)
     yield command(box, "index", *words, label="`index add`", **how)
-    how["prepare"] = restorer(box.root / "second")
+    how["prepare"] = restorer(box, box.root / "second")
     words = ("init", box.root / "second", "--name", "second", *key)
     yield command(box, "index", *words, label="`index init`", **how)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.cases import Case, NewBox, bare_interpreter, installed_hook
+from benchmarks.projects import restorer
 from tests.support.handlers import payload_line
 
 RULE = "Never change the public API."
@@ -26,7 +27,15 @@ def cases(new_box: NewBox) -> Iterator[Case]:
         yield installed_hook(
             f"restore, {size / 1e6:g} MB", box, payload, worked=lambda o: RULE in o
         )
-    yield installed_hook("PreCompact", box, box.payload("PreCompact"), at_most=1.6, worked=bool)
+    box = new_box()
+    box.install("compact-restore")
+    yield installed_hook(
+        "PreCompact, 2 MB",
+        box,
+        box.payload("PreCompact", transcript_path=path),
+        prepare=restorer(box, box.home / ".local"),
+        worked=lambda _: any(RULE in file.read_text() for file in box.home.rglob("history.json")),
+    )
 
 
 def write_transcript(path: Path, size: int) -> None:

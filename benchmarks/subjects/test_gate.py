@@ -14,8 +14,6 @@ def cases(new_box: NewBox) -> Iterator[Case]:
     yield unchanged_stop(with_files(new_box(), 500), "500", at_most=3)
     for event in ("UserPromptSubmit", "SubagentStart", "SubagentStop", "TaskCompleted"):
         yield installed_hook(event, box, box.payload(event))
-    box = with_files(new_box(), 50)
-    box.install("test-gate", options={"test-gate.command": "false"})
     edit = {"file_path": box.project / "src/0/0.py"}
     payload = box.payload("PostToolUse", tool_name="Edit", tool_input=edit)
     yield installed_hook("PostToolUse", box, payload, at_most=1.6)

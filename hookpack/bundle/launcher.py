@@ -1,11 +1,13 @@
 """What a pack that uses hookpack's launcher needs beside it to be a whole plugin."""
 
+import os
 import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from hookpack.bundle.errors import CannotAssemble
 from hookpack.bundle.metadata import Metadata
+from hookpack.bundle.names import BYTECODE_FOLDER
 
 RUNTIME_DIR = Path(__file__).parent.parent / "runtime"
 
@@ -40,7 +42,8 @@ def launcher_files(pack_files: Mapping[str, bytes], metadata: Metadata) -> dict[
 
 def _read_runtime(relative_path: str) -> bytes:
     try:
-        return (RUNTIME_DIR / relative_path).read_bytes()
+        with open(f"{RUNTIME_DIR}/{relative_path}", "rb", buffering=0) as file:
+            return file.read()
     except OSError as error:
         raise CannotAssemble(
             f"cannot read {error.filename}: {error.strerror}; reinstall hookpack"
@@ -49,7 +52,11 @@ def _read_runtime(relative_path: str) -> bytes:
 
 def _runtime_modules() -> dict[str, str]:
     """Map what follows "hookpack.runtime" in a module's name ("", ".shell.words") to its file."""
-    paths = (path.relative_to(RUNTIME_DIR).as_posix() for path in RUNTIME_DIR.rglob("*.py"))
+    paths = []
+    for folder, folders, names in os.walk(RUNTIME_DIR):
+        folders[:] = set(folders) - {BYTECODE_FOLDER}
+        inside = Path(folder).relative_to(RUNTIME_DIR).parts
+        paths += ["/".join((*inside, name)) for name in names if name.endswith(".py")]
     return {
         f"/{path}".removesuffix(".py").removesuffix("/__init__").replace("/", "."): path
         for path in paths

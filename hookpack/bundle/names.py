@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from hookpack.bundle.errors import NameCollision, UnsafeName
 from hookpack.bundle.limits import MAX_PATH_LENGTH
@@ -37,6 +38,7 @@ def check_name(name: str) -> None:
         raise UnsafeName(f"a pack cannot hold {name[:MAX_PATH_LENGTH]!r}: {fault}")
 
 
+@lru_cache(maxsize=1024)  # Each step of an install checks the names, and packs share most.
 def _fault(name: str) -> str | None:
     parts = name.lower().split("/")
     if name.startswith("/") or ".." in parts:

@@ -3,6 +3,7 @@
 import re
 from typing import TYPE_CHECKING, NamedTuple
 
+from hookpack import __version__
 from hookpack.bundle.metadata import NAME_PATTERN
 from hookpack.errors import HookpackError
 from hookpack.index.builtin import BUILTIN_INDEX, builtin_names
@@ -61,18 +62,23 @@ def index_for(catalog: Catalog, request: Request, locked: LockedPack | None) -> 
 
 
 def from_builtin(catalog: Catalog, request: Request) -> Candidate:
+    builtin_version(catalog, request)
+    return Candidate(request.recorded, catalog.builtin(request.name), BUILTIN_SOURCE)
+
+
+def builtin_version(catalog: Catalog, request: Request) -> str:
+    """Refuse a request that no built-in pack meets. The pack itself is not read."""
     if request.name not in catalog.once("builtin names", builtin_names):
         raise no_such_pack(request.name)
-    bundle = catalog.builtin(request.name)
     if request.specifier:
         from hookpack.index.versions import best_version
 
-        if not best_version([bundle.metadata.version], request.specifier):
+        if not best_version([__version__], request.specifier):
             raise UnknownVersion(
                 f"No version of {request.name} matches {request.specifier}: "
-                f"this hookpack carries {bundle.metadata.version}."
+                f"this hookpack carries {__version__}."
             )
-    return Candidate(request.recorded, bundle, BUILTIN_SOURCE)
+    return __version__
 
 
 def no_such_pack(name: str, others: list[str] | None = None) -> UnknownPack:

@@ -7,7 +7,7 @@ from hookpack.index.errors import RevokedKey, RevokedVersion, UnknownVersion
 from hookpack.index.versions import best_version, is_newer
 from hookpack.install.candidate import Candidate
 from hookpack.install.catalog import Catalog
-from hookpack.install.lookup import Request, index_for, look_up, parse_request
+from hookpack.install.lookup import Request, builtin_version, index_for, look_up, parse_request
 from hookpack.install.resolve import refuse_newer
 from hookpack.project.lock import BUILTIN_SOURCE, LockedPack
 from hookpack.project.scopes import Scope
@@ -41,7 +41,7 @@ def next_step(catalog: Catalog, scope: Scope, asked: Request, locked: LockedPack
         if index:
             best = index.choose(name, request.specifier).version
         else:
-            best = look_up(catalog, request, locked).bundle.metadata.version
+            best = builtin_version(catalog, request)
     except (RevokedVersion, RevokedKey, UnknownVersion):
         if asked.specifier:
             raise
@@ -68,6 +68,6 @@ def _newest(catalog: Catalog, request: Request, locked: LockedPack) -> str | Non
     try:
         if index := index_for(catalog, request, locked):
             return index.choose(request.name).version
-        return catalog.builtin(request.name).metadata.version
+        return builtin_version(catalog, request._replace(specifier=""))
     except (RevokedVersion, RevokedKey, UnknownVersion):
         return None
