@@ -94,7 +94,11 @@ def format_file(choice: Choice, project: str, timeout: float) -> None:
 
 
 def missing(choice: Choice) -> str:
-    remedy = "Run `pre-commit install-hooks`" if choice.hook else "Install it"
+    name = choice.formatter.name
+    is_dependency = any(f'{name}":' in folder.text("package.json") for folder in choice.folders)
+    is_fresh = not any("node_modules" in folder.names for folder in choice.folders)
+    remedy = "Install the project's dependencies" if is_dependency and is_fresh else "Install it"
+    remedy = "Run `pre-commit install-hooks`" if choice.hook else remedy
     return f"is not installed, though the project uses it ({choice.why}). {remedy}."
 
 

@@ -34,7 +34,7 @@ _NOT_FETCHED = re.compile(
     r"|failed to get `\S+` as a dependency|Could not resolve (?:all )?(?:dependencies|files)"
     r"|Could not transfer artifact|error NU1301|module lookup disabled|\.go:\d+:\d+: .*dial tcp"
     r"|Unchecked dependencies for environment|Bundler::G(?:emNotFound|itError)"
-    r"|Run `bundle install` to install missing gems"
+    r"|Run `bundle install` to install missing gems|Could not find an SCM for dependency"
 )
 _MISSING_MODULE = re.compile(
     r"""(?:ModuleNotFoundError: No module named|Cannot find (?:module|package)"""

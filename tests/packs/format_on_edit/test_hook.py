@@ -179,3 +179,10 @@ def test_a_formatter_that_looks_no_higher_starts_beside_its_configuration(editor
     editor.given({".perltidyrc": "-i=2\n"})
     editor.program("vendor/bin/perltidy", "cat; cat .perltidyrc")
     assert editor.edit("lib/deep/a.pl", "print 1;\n") == "print 1;\n-i=2\n"
+
+
+def test_a_fresh_clone_is_told_to_install_its_dependencies(box):
+    box.write("package.json", '{"scripts": {"f": "vp fmt"}, "devDependencies": {"vite-plus": "1"}}')
+    box.install("format-on-edit")
+    shown = box.hookpack("run", "format-on-edit", "explain", "a.ts").stdout
+    assert "Install the project's dependencies." in shown

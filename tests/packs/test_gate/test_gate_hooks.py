@@ -251,3 +251,19 @@ def test_an_edit_inside_a_submodule_counts(box):
     start(box)
     box.write("src/lib/b", "broken")
     assert box.fire("Stop").blocked
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "Unchecked dependencies for environment test:",
+        "** (Mix) Could not find an SCM for dependency :x",
+        "Could not find gem 'x' in locally installed gems. (Bundler::GemNotFound)",
+    ],
+)
+def test_unfetched_gems_and_hex_packages_do_not_block(box, said):
+    start(box, command=f'echo "{said}"; exit 1')
+    box.write("src/a", "changed")
+    stop = box.fire("Stop")
+    assert not stop.blocked
+    assert "dependencies are not installed" in stop.message
