@@ -9,7 +9,7 @@ from benchmarks.plugins import join_marketplace
 from benchmarks.projects import ONE_PACK, SIZES, TEN_PACKS, git_project, restorer
 from tests.support.sandbox import Sandbox
 
-SECONDS = 36
+SECONDS = 26
 PACK = ONE_PACK[0]
 
 
