@@ -66,7 +66,8 @@ def dismantle(scope: Scope, made_base: bool) -> None:
         scope.lock_file.unlink(missing_ok=True)
         return
     for name in (*support_files(scope.kind.private), scope.schema_file.name, scope.lock_file.name):
-        (scope.folder / name).unlink(missing_ok=True)
+        if os.path.lexists(scope.folder / name):
+            delete_file(scope.folder / name)
     with contextlib.suppress(OSError):  # A link, or not empty: no longer ours alone.
         scope.folder.rmdir()
         if made_base:

@@ -29,6 +29,13 @@ def client_dir() -> str:
 
 
 def native(path: str) -> str:
+    """Where a path of the shell's is on this disk. On Windows, Git Bash's `/tmp` is TEMP."""
+    if os.path.sep == "\\" and path[:5] in ("/tmp", "/tmp/"):
+        return os.getenv("TEMP", "/tmp").replace("\\", "/") + path[4:]
+    return with_drive(path)
+
+
+def with_drive(path: str) -> str:
     """On Windows, Git Bash's `/c/x` and the long form `//?/C:/x` both mean `C:/x`."""
     if os.path.sep == "/":
         return path
@@ -38,8 +45,6 @@ def native(path: str) -> str:
         path = path[len("/cygdrive") :]
     if path[:1] == "/" and path[1:2].isalpha() and path[2:3] in ("", "/"):
         return f"{path[1].upper()}:/{path[3:]}"
-    if path[:5] in ("/tmp", "/tmp/"):
-        return os.getenv("TEMP", "/tmp") + path[4:]
     return path
 
 

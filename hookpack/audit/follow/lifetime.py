@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
@@ -32,6 +33,9 @@ def start(scan: Scan, chain: tuple[Step, ...], env: dict[str, str], cwd: str) ->
     known = {"HOME": marks.HOME, "TMPDIR": "/tmp", "CLAUDE_ENV_FILE": marks.ENV_FILE}
     known |= {"SHELL": "/bin/sh", "BASH": "/bin/bash"}
     known |= {"USERPROFILE": marks.HOME, "CLAUDE_CONFIG_DIR": f"{marks.HOME}/.claude", **env}
+    for name, value in known.items():
+        if value.startswith(scan.tree.root):  # On Windows, spelled as `Flow.root` is.
+            known[name] = value.replace(os.sep, "/")
     flow = Flow(scan, chain, {name: Word(value) for name, value in known.items()}, cwd)
     if re.search(r"\bMCP server\b", chain[-1].label):
         flow.stdin = marks.unknown(_requests(scan))

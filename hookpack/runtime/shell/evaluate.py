@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from hookpack.runtime.paths import native
+from hookpack.runtime.paths import native, with_drive
 from hookpack.runtime.shell.channels import Capture, Channel, Terminal, marks_of
 from hookpack.runtime.shell.limits import MAX_NESTING, Budget, LimitError
 from hookpack.runtime.shell.model import UNKNOWN, Call, ShellError, Stream, Word
@@ -109,7 +109,7 @@ class Shell:
 
     def absolute(self, name: str) -> str:
         if name.startswith(("/", UNKNOWN)) or name[1:3] in (":/", ":\\"):
-            return native(str(name)) if self.sees_disk else str(name)
+            return (native if self.sees_disk else with_drive)(str(name))
         return f"{self.cwd.rstrip('/')}/{name}"
 
     def glob(self, pattern: str) -> list[str] | None:

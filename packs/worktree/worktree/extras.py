@@ -8,6 +8,7 @@ import shutil
 import stat
 
 from hookpack.runtime import wildcards
+from hookpack.runtime.files import delete_file
 from hookpack.runtime.paths import VCS_MARKERS, relative
 from hookpack.runtime.patterns import Pattern, Patterns
 
@@ -112,7 +113,7 @@ def _copy(origin: str, top: str, name: str) -> bool:
         return False
     os.makedirs(os.path.dirname(target), exist_ok=True)
     if os.path.lexists(target):
-        os.unlink(target)
+        delete_file(target)
     if os.path.isdir(origin):
         os.symlink(os.path.realpath(origin), target, target_is_directory=True)
     else:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from hookpack.runtime.paths import native
+from hookpack.runtime.paths import native, with_drive
 from hookpack.runtime.shell.model import UNKNOWN, Call, Observer, Stream, Word
 from hookpack.runtime.shell.programs.rows import look_up
 
@@ -126,8 +126,10 @@ class Effects(Observer):
 
 def path_of(name: str, cwd: str) -> str:
     # An empty argument, as from an empty variable, names no file, least of all this folder.
-    return os.path.join(cwd, native(name) or UNKNOWN)
+    name = with_drive(name) or UNKNOWN
+    # As the shell spells it on any system: forward slashes, and no drive added to `/etc`.
+    return (name if name[0] == "/" else os.path.join(cwd, name)).replace(os.sep, "/")
 
 
 def is_folder(path: str) -> bool:
-    return UNKNOWN not in path and os.path.isdir(path)
+    return UNKNOWN not in path and os.path.isdir(native(path))
