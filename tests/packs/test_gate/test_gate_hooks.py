@@ -173,6 +173,7 @@ def test_explain(box):
         ),
         "c/package.json": ('{"scripts": {"test": "jest --watchAll"}}', "; jest`"),
         "d/pom.xml": ("", "mvn -B -q test"),
+        "e/src/A.java": ("", ""),
         "e/build.gradle": ("", "gradle test"),
         "f/App.sln": ("", "dotnet test ./App.sln"),
         "g/justfile": ("test *args:\r\n  x\r\n", "just test"),
