@@ -42,6 +42,10 @@ def init(location: str, name: str, key_file: str | None, days: int) -> None:
     """Make an index in a folder or a git remote.
 
     The key becomes its root, which users pin.
+
+    \b
+    Example:
+      hookpack index init ./index --name acme --key ~/.ssh/acme-root
     """
     index_edits.check_index_name(name)
     root = load_signer(key_file)
@@ -58,7 +62,12 @@ def init(location: str, name: str, key_file: str | None, days: int) -> None:
 @key_option
 @click.option("--reason", required=True, callback=_reason, help="Shown to those who have it.")
 def revoke(request: str, location: str, key_file: str | None, reason: str) -> None:
-    """Withdraw a version, for good."""
+    """Withdraw a version, for good.
+
+    \b
+    Example:
+      hookpack index revoke rules==0.2.0 --in ./index --key KEY --reason Broken
+    """
     pack, _, version = (part.strip() for part in request.partition("=="))
     if not (pack and version):
         raise click.UsageError("Name one version, as in house-rules==1.2.0.")
@@ -78,7 +87,12 @@ def revoke(request: str, location: str, key_file: str | None, reason: str) -> No
 @key_option
 @click.option("--days", type=_DAYS, help=f"{_DAYS_HELP} Default: as before.")
 def renew(location: str, key_file: str | None, days: int | None) -> None:
-    """Sign an index again, to move its expiry."""
+    """Sign an index again, to move its expiry.
+
+    \b
+    Example:
+      hookpack index renew --in ./index --key ~/.ssh/acme-root
+    """
     signer = load_signer(key_file)
     registry = _apply(location, lambda read: index_edits.renew(read, signer, days)).registry
     output.say(f"Renewed the index {registry.name}, valid until {registry.expires}.")
@@ -109,6 +123,10 @@ def keys(
       retire KEY    it signs nothing new; what it signed stays valid
       revoke KEY    nothing that it signed is valid
       rotate FILE   make this private key the root, and retire the old one
+
+    \b
+    Example:
+      hookpack index keys add ci.pub --in ./index --key ~/.ssh/acme-root
 
     KEY is a .pub file or a fingerprint.
     """

@@ -41,7 +41,10 @@ class Refresher:
         name, locked = pack.name, pack.locked
         if not locked.is_indexed:
             if locked.receipt:  # Deleting a few lines of the lock must not hide a revocation.
-                raise HookpackError(f"The lock has a receipt for {name}, but names no index.")
+                raise HookpackError(
+                    f"The lock has a receipt for {name}, but names no index. "
+                    "Install it again from its index."
+                )
             for each in filter(None, map(catalog.glance, catalog.sources())):
                 pin = each.verified.pin
                 revoked = pin.withdrawal(name, locked.version, locked.digest, locked.keys)
@@ -58,7 +61,10 @@ class Refresher:
             (id(index), name, locked.version), lambda: index.verified.release(name, locked.version)
         )
         if (release.digest, release.signer) != (locked.digest, locked.signer):
-            raise HookpackError(f"This {name} {locked.version} is not the one in its index.")
+            raise HookpackError(
+                f"This {name} {locked.version} is not the one in its index. "
+                "Install it again from there."
+            )
         if not set(self.fingerprints).isdisjoint(index.verified.pin.roots):
             # A lock from before a rotation has no proof for the new root, but the index has.
             pack.problems[:] = [each for each in pack.problems if each.kind != "signer"]

@@ -45,7 +45,7 @@ def command(scope_name: str | None, name: str, words: tuple[str, ...]) -> int:
         bundle = trusted_bundle(*pack)
         commands = bundle.metadata.commands
         if not commands or not bundle.metadata.uses_launcher:
-            raise HookpackError(f"{name} has no commands.")
+            raise HookpackError(f"{name} has no commands. `hookpack show {name}` describes it.")
         if not words or words[0] not in commands:
             raise click.UsageError(f"Name one of {name}'s commands: {', '.join(commands)}.")
         here = project if named_directories() else Path.cwd()

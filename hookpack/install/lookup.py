@@ -76,7 +76,7 @@ def builtin_version(catalog: Catalog, request: Request) -> str:
         if not best_version([__version__], request.specifier):
             raise UnknownVersion(
                 f"No version of {request.name} matches {request.specifier}: "
-                f"this hookpack carries {__version__}."
+                f"this hookpack carries {__version__}. Change the specifier, or upgrade hookpack."
             )
     return __version__
 

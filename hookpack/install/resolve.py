@@ -147,6 +147,10 @@ def _from_zip(path: Path) -> Candidate:
     try:
         with path.open("rb") as file:
             bundle = open_bundle(read_zip(file.read(MAX_ARCHIVE_BYTES + 1)))
+    except FileNotFoundError as error:
+        raise HookpackError(
+            f"{path}: {error.strerror}. Check the path; `hookpack build` makes a bundle."
+        ) from error
     except HookpackError as error:
         raise HookpackError(f"{path}: {error}") from error
     if revoked := withdrawal(bundle, None):

@@ -118,7 +118,9 @@ def _folder(scope: Scope) -> str:
     if not scope.kind.in_project and scope.folder.is_relative_to(Path(home())):
         return '"$HOME"/' + quote(scope.folder.relative_to(Path(home())).as_posix())
     if re.search("[\ud800-\udfff]", str(scope.folder)):
-        raise HookpackError(f"{scope.folder} is not a UTF-8 path, so settings cannot name it.")
+        raise HookpackError(
+            f"{scope.folder} is not a UTF-8 path, so settings cannot name it. Rename the folder."
+        )
     return quote(scope.folder.as_posix())
 
 

@@ -15,7 +15,9 @@ def read_stored(path: Path) -> bytes | None:
         if not stat.S_ISREG(status.st_mode):
             raise HookpackError(f"{path} is not a regular file. Move it out of the way.")
         if status.st_size > MAX_BYTES:
-            raise HookpackError(f"{path} is over {MAX_BYTES >> 20} MiB, the most hookpack reads.")
+            raise HookpackError(
+                f"{path} is over {MAX_BYTES >> 20} MiB, the most hookpack reads. Make it smaller."
+            )
         return path.read_bytes()
     except (FileNotFoundError, NotADirectoryError):
         return None

@@ -110,7 +110,7 @@ class GitDestination:
             )
         except FileNotFoundError as error:
             raise CannotWriteIndex(
-                f"{self.address} is a git remote, and git is missing."
+                f"{self.address} is a git remote, and git is missing. Install git."
             ) from error
         if result.timed_out:
             raise too_slow(self.address, seconds)

@@ -151,7 +151,10 @@ def change_key(read: Read, action: str, key: str, root: Signer, reason: str = ""
     if action == "add":
         keys.check_usable(key, "Cannot add")
     elif key not in keys.named and not claims_by(registry, key, registry.serial):
-        raise UnknownKey(f"{key} is no key of this index, and has signed nothing in it.")
+        raise UnknownKey(
+            f"{key} is no key of this index, and has signed nothing in it. "
+            "`hookpack index keys` lists its keys."
+        )
     done: dict[str, Container[str]] = {
         "add": keys.named,
         "retire": keys.retired,

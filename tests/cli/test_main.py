@@ -123,3 +123,8 @@ def test_run_verifies_then_runs_in_the_users_folder(box):
     box.write(".claude/hookpack/team/boot.py", "print('ran')")
     done = box.hookpack(*args, check=False)
     assert (done.returncode, done.stdout) == (1, "")
+
+
+def test_a_misspelt_command_gets_a_suggestion(box):
+    done = box.hookpack("instal", check=False)
+    assert (done.returncode, "Did you mean install?" in done.stderr) == (2, True)
