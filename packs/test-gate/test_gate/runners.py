@@ -81,7 +81,8 @@ def _toolchains(folder: str, root: str, names: list[str]) -> list[Job]:
 def _is_gradle_extra(folder: str, root: str, names: list[str]) -> bool:
     """A build file with no sources or modules, as a C library keeps to package it for Android."""
     signs = ("src", "gradlew", "settings.gradle")
-    return folder != root and not any(name.startswith(signs) for name in names)
+    is_bare = folder != root and not any(name.startswith(signs) for name in names)
+    return is_bare and "CMakeLists.txt" in names_in(root)
 
 
 def _ruby(folder: str, names: list[str]) -> str:
