@@ -15,11 +15,12 @@ MAX_DEPTH = 100
 MAX_WARNINGS = 20
 BOM = "\ufeff"
 
-_TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[\[\]{}]|NaN|Infinity|/[/*]|,(?=[ \t\r\n]*+[\]}])')
+_TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[\[\]{}]|NaN|Infinity|/[/*]|<{7}|,(?=[ \t\r\n]*+[\]}])')
 _NOT_JSON = {
     "//": "JSON allows no comment",
     "/*": "JSON allows no comment",
     ",": "JSON allows no trailing comma",
+    "<<<<<<<": "a merge conflict is unresolved",
     "NaN": "JSON has no NaN",
     "Infinity": "JSON has no Infinity",
 }

@@ -85,3 +85,8 @@ def test_damaged_text_is_parsed_as_json_would_or_refused():
         else:
             assert parse_settings(text.encode(), "s.json") == expected
             assert all("line 1" in line for line in settings_warnings(text.encode(), "s.json"))
+
+
+def test_a_merge_conflict_is_named():
+    with pytest.raises(SettingsError, match="line 2, column 1: a merge conflict"):
+        parse_settings(b'{\n<<<<<<< HEAD\n"a": 1\n=======\n>>>>>>> other\n}', "settings.json")
