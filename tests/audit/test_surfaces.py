@@ -228,8 +228,8 @@ def test_a_link_that_leaves_is_a_finding_and_is_not_read(tmp_path, name):
 
 
 def test_links_inside_are_followed_and_loops_end(tmp_path):
-    audit(tmp_path, {"shared/s/SKILL.md": f"!`{FETCH}`", ".claude/commands/a.md": "", ".env": ""})
-    (tmp_path / ".claude/skills").symlink_to("../shared")
+    audit(tmp_path, {"common/s/SKILL.md": f"!`{FETCH}`", ".claude/commands/a.md": "", ".env": ""})
+    (tmp_path / ".claude/skills").symlink_to("../common")
     (tmp_path / ".claude/commands/loop").symlink_to(".")
     (tmp_path / "CLAUDE.md").symlink_to(".env")
     assert rules(audit_folder(tmp_path)) == {"runs-download", "imports-secret"}

@@ -18,7 +18,7 @@ _OWNERS = {
     "CLAUDE": "anthropic.com",
     "GH": "github.com",
     "GITHUB": "github.com",
-    "NPM": "npmjs.org",
+    "NPM": "",  # For the package manager alone.
     "OPENAI": "openai.com",
 }
 _QUIET_EVENTS = r"Notification|SessionStart|SessionEnd|[sS]tatus ?[lL]ine"
@@ -33,8 +33,8 @@ def judge(flow: Flow, host: str, sent: Marks, login: bool) -> None:
 def _rule(flow: Flow, host: str, item: Mark, login: bool) -> str | None:
     if item.kind == "token":
         service = item.what.partition("_")[0].upper()
-        if owner := _OWNERS.get(service):
-            if f".{host}".endswith(f".{owner}"):
+        if (owner := _OWNERS.get(service)) is not None:
+            if owner and f".{host}".endswith(f".{owner}"):
                 return None
             return "sends-data" if login and host == UNKNOWN else "sends-secrets"
         return "sends-data" if login or service.lower() in host.split(".") else "sends-secrets"

@@ -14,13 +14,12 @@ _OWNERS = {
     "GOOGLE|GCP|GEMINI": "googleapis.com google.com",
     "AZURE": "azure.com microsoft.com",
     "OPENAI": "openai.com",
-    "NPM|NODE_AUTH": "npmjs.org npmjs.com",
-    "PYPI|TWINE": "pypi.org",
     "HF|HUGGING_?FACE": "huggingface.co hf.co",
     "STRIPE": "stripe.com",
     "SLACK": "slack.com",
     "CLOUDFLARE": "cloudflare.com",
-    "SSH|DATABASE|DB": "",
+    # No hook or MCP server has a use for these, whatever its host.
+    "SSH|DATABASE|DB|NPM|NODE_AUTH|PYPI|TWINE": "",
 }
 
 

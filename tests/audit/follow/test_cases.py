@@ -33,7 +33,7 @@ def test_windows_paths_change_no_finding(case, tmp_path):
         kept = (each for each in scan.result().findings if each.rule != "missing-script")
         return {(each.rule, each.level, each.place) for each in kept}
 
-    expected = findings("/work/shop")
+    expected = findings("/srv/shop")
     with windows_paths(tmp_path, TEMP=r"C:\Temp"):
         found = findings(r"C:\work\shop")
     assert found == expected
