@@ -32,6 +32,8 @@ def cases(new_box: NewBox) -> Iterator[Case]:
         theirs = apm(git_project(new_box()), *words, says=f"Installed {len(packs)} APM")
         box = git_project(new_box())
         yield from ours(theirs, box, "install", *packs, "--yes", size=size, says="Installed")
+        if len(packs) > 1:
+            continue  # Slow to set up, and `client` has these against a faster peer.
 
         full = git_project(new_box())
         full.run(program, *words)
