@@ -89,7 +89,7 @@ def test_one_session(project):
         client.wait_until(lambda: client.session().model_saw("Carry on"))
         after = client.session()
         client.send("/exit")
-        client.wait_for("Pane is dead (status 0")
+        client.wait_for_exit()
 
     refused, *others = after.tool_results
     assert refused.is_error and "protect-files" in refused.text

@@ -87,6 +87,11 @@ class Terminal:
         self.wait_until(lambda: wanted in "".join(self.screen().split()), repr(text))
         return self.screen()
 
+    def wait_for_exit(self):
+        """Asks tmux: it can miss the child's signal, and then draws no notice of the exit."""
+        dead = ("display-message", "-p", "#{pane_dead}")
+        self.wait_until(lambda: self._run(*dead).strip() == "1", "the client to exit")
+
     def wait_for_request(self, count=1):
         """Wait until the main loop has made `count` requests in all, and return the session."""
         self.wait_until(lambda: len(self.session().requests) >= count, f"request {count}")
