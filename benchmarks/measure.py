@@ -4,6 +4,7 @@ import contextlib
 import os
 import shutil
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from benchmarks.cases import Case, Failed
@@ -27,7 +28,7 @@ def measure(cases: list[Case], budget: float, rounds: int | None = None) -> list
     ours = [case for case in baselines if case not in baselines.values()]
     for case in cases * WARM_UP_RUNS:
         if not case.slow:
-            _run(case, case.argv)
+            run_once(case)
     peaks = {case: _peak_mb(case) for case in ours}
     seconds: dict[Case, list[float]] = {case: [] for case in cases}
     spent = dict.fromkeys(cases, 0.0)
@@ -41,7 +42,7 @@ def measure(cases: list[Case], budget: float, rounds: int | None = None) -> list
     while due := list(filter(is_due, cases)):
         case = min(due, key=lambda each: len(seconds[each]) if rounds else spent[each])
         start = time.perf_counter()
-        seconds[case].append(case.scale * _run(case, case.argv))
+        seconds[case].append(case.scale * run_once(case))
         spent[case] += time.perf_counter() - start
     return [
         Result(case, seconds[case], baselines[case], seconds[baselines[case]], peaks[case])
@@ -49,7 +50,8 @@ def measure(cases: list[Case], budget: float, rounds: int | None = None) -> list
     ]
 
 
-def _run(case: Case, argv: list[str]) -> float:
+def run_once(case: Case, wrapper: Sequence[str] = ()) -> float:
+    argv = [*wrapper, *case.argv]
     case.prepare()
     stdin, output = case.box.root / "stdin", case.box.root / "output"
     stdin.write_bytes(case.stdin)
@@ -68,7 +70,7 @@ def _run(case: Case, argv: list[str]) -> float:
         raise Failed(f"{case.label} exited {code}:\n{text}")
     if not case.worked(text):
         raise Failed(f"{case.label} did not do its work:\n{text}")
-    return seconds + (_run(case.then, case.then.argv) if case.then else 0)
+    return seconds + (run_once(case.then) if case.then else 0)
 
 
 def _peak_mb(case: Case) -> float | None:
@@ -77,5 +79,5 @@ def _peak_mb(case: Case) -> float | None:
     if gnu_time is None:
         return None
     figure = case.box.root / "peak"
-    _run(case, [gnu_time, "--format=%M", f"--output={figure}", *case.argv])
+    run_once(case, [gnu_time, "--format=%M", f"--output={figure}"])
     return int(figure.read_text()) * 1024 / 1e6
