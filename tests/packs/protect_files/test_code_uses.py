@@ -5,6 +5,8 @@ from pathlib import Path
 import pytest
 
 from hookpack.runtime._shell.inline_code import uses_of_code
+from hookpack.runtime._shell.inline_code.syntax import parse
+from hookpack.runtime._shell.inline_code.tokens import tokens
 from hookpack.runtime._shell.powershell import uses_of_powershell
 
 PACK = Path(__file__).parents[3] / "packs/protect-files"
@@ -96,3 +98,16 @@ def test_broken_code_gives_only_known_uses(uses):
 )
 def test_mcp_arguments(load, tool, arguments, expected):
     assert load("mcp_tools").uses_of_mcp(f"mcp__files__{tool}", arguments) == expected
+
+
+@pytest.mark.parametrize("language", ["python", "javascript", "perl", "ruby", "php"])
+def test_tokens_are_pieces_of_the_source_in_order(language):
+    bits = [*"'\"`/\\(){}[]$@#=!<>~,. \n*%", "qw", "%w", "m", "tr", "f", "é", "'''", "//", "${"]
+    chance = random.Random(language)
+    for _ in range(2000):
+        source = "".join(chance.choices(bits, k=chance.randint(1, 20)))
+        at = 0
+        for _, text in tokens(language, source):
+            assert text
+            at = source.index(text, at) + len(text)
+        assert all(node.kind for node in parse(language, source))

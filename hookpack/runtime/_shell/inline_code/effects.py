@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import shlex
-
 from hookpack.runtime._shell.inline_code import calls
 from hookpack.runtime._shell.inline_code.values import Value, collected, file_name, joined
 from hookpack.runtime.shell.model import UNKNOWN
+from hookpack.runtime.text import shell_word
 
 _PATH_LABELS = ("", "file", "path", "filename", "src", "dst", "dotenv_path", "root_dir", "args")
 _PLAIN_VARIABLES = {"HOME": "~", "USERPROFILE": "~", "PWD": ".", "CLAUDE_PROJECT_DIR": "."}
@@ -44,8 +43,8 @@ class Effects:
         if any(value.is_list and value.texts for value in arguments) or (
             len(arguments) > 1 and arguments[1].texts and " " not in "".join(commands)
         ):
-            commands = [shlex.join(text for value in arguments for text in value.texts)]
-        start = f"cd {shlex.quote(self.folder)}; " if self.folder else ""
+            commands = [" ".join(shell_word(text) for value in arguments for text in value.texts)]
+        start = f"cd {shell_word(self.folder)}; " if self.folder else ""
         self.uses += [("shell", start + text.replace(UNKNOWN, "${_unknown}")) for text in commands]
 
     def call(self, name: str, subject: Value, given: list[Value]) -> Value:

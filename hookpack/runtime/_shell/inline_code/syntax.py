@@ -1,29 +1,12 @@
-"""Split code in any of the scripting languages into tokens, nested by their brackets."""
+"""Nest a one-liner's tokens by their brackets, and find the code inside its strings."""
 
 from __future__ import annotations
 
-import re
+from hookpack.runtime._shell.inline_code.tokens import name_end, tokens
 
 MAX_DEPTH = 30
-_QUOTED = r"""'(?:[^'\\]|\\.)*'?|"(?:[^"\\]|\\.)*"?"""
-_TICKS = r"|`(?:[^`\\]|\\.)*`?"
-_DELIMITED = r"(?:\([^)]*\)?|\{[^}]*\}?|\[[^\]]*\]?|/[^/]*/?)"
-_STRINGS = {
-    "python": r"[rRbBfFuU]{0,2}(?:'''.*?(?:'''|\Z)|\"\"\".*?(?:\"\"\"|\Z)|" + _QUOTED + ")",
-    "perl": _QUOTED + _TICKS + "|q[qwx]?" + _DELIMITED,
-    "ruby": _QUOTED + _TICKS + "|%[qQwx]" + _DELIMITED,
-}
-_SLASH_COMMENT = r"//[^\n]*|/\*.*?(?:\*/|\Z)"
-_COMMENTS = {"javascript": _SLASH_COMMENT, "php": _SLASH_COMMENT + r"|#[^\n]*"}
-_BODY = r"(?:[^/\\\n]|\\.){0,200}/"
-_REGEX = rf"|(?:(?<=[(,=~])|(?<=[,=~] )|(?<=if )|\bm|\A)/{_BODY}|\b(?:s|tr)/{_BODY}{_BODY}"
-_HOLES = {
-    "python": r"\{([^{}]*)\}",
-    "javascript": r"\$\{([^{}]*)\}",
-    "ruby": r"#\{([^{}]*)\}",
-    "perl": r"(\$\w+(?:\{[^{}]*\})?)",
-    "php": r"\{?(\$\w+)\}?",
-}
+# What opens code inside a string. Perl and PHP need only a variable's `$`.
+_HOLES = {"python": "{", "javascript": "${", "ruby": "#{", "perl": "$", "php": "$"}
 
 
 class Node:
@@ -37,15 +20,10 @@ class Node:
 
 def parse(language: str, source: str, depth: int = 0) -> list[Node]:
     """Never fails: brackets left open are closed, and those past MAX_DEPTH are flattened."""
-    skipped = _COMMENTS.get(language, r"(?<!\$)#[^\n]*") + ("" if language == "python" else _REGEX)
-    pattern = (
-        rf"(?P<skip>{skipped}|\\\n)|(?P<string>{_STRINGS.get(language, _QUOTED + _TICKS)})"
-        r"|(?P<name>[$@]?\w+)|(?P<operator>[=!<>]=+|=>|->|::|\?\.|&&|\|\||=~|\S|\n)"
-    )
     stack = [Node("{")]
     excess = 0
-    for match in re.finditer(pattern, source, re.S):
-        kind, text, top = match.lastgroup or "", match[0], stack[-1]
+    for kind, text in tokens(language, source):
+        top = stack[-1]
         if kind == "string":
             top.inside.append(_string(language, text, depth + len(stack)))
         elif text in ("(", "[", "{"):
@@ -59,7 +37,7 @@ def parse(language: str, source: str, depth: int = 0) -> list[Node]:
                 excess -= 1
             elif len(stack) > 1:
                 stack.pop()
-        elif kind != "skip" and (text != "\n" or top.kind == "{"):
+        elif text != "\n" or top.kind == "{":
             top.inside.append(Node(kind, text))
     return stack[0].inside
 
@@ -73,7 +51,7 @@ def _string(language: str, token: str, depth: int) -> Node:
         words = [(Node("text", word), Node("operator", ",")) for word in body.split()]
         return Node("[", inside=[node for pair in words for node in pair])
     if "r" not in prefix:
-        body = re.sub(r"""\\([\\'"n])""", lambda m: "\n" if m[1] == "n" else m[1], body)
+        body = _unescaped(body)
     expands = {"python": "f" in prefix, "javascript": quote == "`"}.get(
         language, quote != "'" and prefix != "q"
     )
@@ -81,8 +59,46 @@ def _string(language: str, token: str, depth: int) -> Node:
     if expands and language in _HOLES and depth < MAX_DEPTH:
         pieces = [
             Node("(", inside=parse(language, piece, depth + 5)) if at % 2 else Node("text", piece)
-            for at, piece in enumerate(re.split(_HOLES[language], body))
+            for at, piece in enumerate(_split_at_holes(language, body))
         ]
         node = Node("template", inside=pieces)
     runs = "x" in prefix or (quote == "`" and language != "javascript")
     return Node("shell", inside=[node]) if runs else node
+
+
+def _unescaped(body: str) -> str:
+    return "\\".join(
+        piece.replace("\\'", "'").replace('\\"', '"').replace("\\n", "\n")
+        for piece in body.split("\\\\")
+    )
+
+
+def _split_at_holes(language: str, body: str) -> list[str]:
+    """Text and code in turn, beginning and ending with text."""
+    opening = _HOLES[language]
+    pieces = []
+    done = at = 0
+    while (start := body.find(opening, at)) >= 0:
+        at = start + len(opening)
+        if opening == "$":
+            if not (end := name_end(body, start)):
+                continue
+            if language == "perl":
+                end = _braces_end(body, end) or end
+            code = body[start:end]
+            if language == "php":  # The braces of `{$name}` are not text.
+                start -= body.endswith("{", done, start)
+                end += body.startswith("}", end)
+        elif end := _braces_end(body, at - 1):
+            code = body[at : end - 1]
+        else:
+            continue
+        pieces += [body[done:start], code]
+        done = at = end
+    return [*pieces, body[done:]]
+
+
+def _braces_end(body: str, at: int) -> int:
+    """Past the braces that open here, or 0 if none do or they hold others."""
+    end = body.find("}", at) + 1 if body.startswith("{", at) else 0
+    return end if end and body.find("{", at + 1, end) < 0 else 0
