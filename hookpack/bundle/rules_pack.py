@@ -7,11 +7,11 @@ from typing import Any
 from hookpack.bundle.documents import read_document
 from hookpack.bundle.errors import CannotAssemble
 from hookpack.bundle.metadata import HOOKS_FILE, LAUNCHER_COMMAND, PACK_FILE, PLUGIN_FILE
+from hookpack.runtime._facts.tools import SHELL_TOOLS
 from hookpack.runtime._rules.index import FILE_NAME
 from hookpack.runtime._rules.moments import (
     MOMENTS,
     SEEN_AFTER,
-    SHELL_TOOLS,
     SPARE_SECONDS,
     WRITING_TOOLS,
 )

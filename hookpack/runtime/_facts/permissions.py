@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from hookpack.runtime._facts.secrets import holds_home_secrets, is_secret_path
+from hookpack.runtime._facts.tools import EDIT_TOOLS, SHELL_TOOLS
 
 # How far an allow rule reaches. config-guard mentions all three; the audit, the first two.
 EVERYTHING = "everything"
@@ -27,8 +28,7 @@ RISKY_SETTINGS = (
     ("sandbox.network.allowLocalBinding", True, None),
 )
 
-_SHELL_TOOLS = ("Bash", "PowerShell", "Monitor")
-_FILE_TOOLS = ("Read", "Edit", "Write", "MultiEdit", "NotebookEdit")
+_FILE_TOOLS = ("Read", *EDIT_TOOLS)
 # With free arguments, each of these runs, sends or deletes anything.
 _OPEN_ENDED = """sh bash zsh dash fish pwsh powershell cmd eval exec command sudo su env xargs nohup
     timeout python node deno bun ruby perl php npx bunx uvx ssh curl wget nc rm""".split()
@@ -37,9 +37,9 @@ _OPEN_ENDED = """sh bash zsh dash fish pwsh powershell cmd eval exec command sud
 def reach_of(rule: str, home: str = "~") -> str | None:
     """None for a narrow rule, such as the client saves when a call is approved."""
     tool, _, argument = rule.strip().removesuffix(")").partition("(")
-    if tool == "*" or (tool in _SHELL_TOOLS and not argument.strip("*: ")):
+    if tool == "*" or (tool in SHELL_TOOLS and not argument.strip("*: ")):
         return EVERYTHING
-    if tool in _SHELL_TOOLS:
+    if tool in SHELL_TOOLS:
         return BROAD if _is_open_ended(argument) else None
     if tool in _FILE_TOOLS and is_wide_folder(argument, home):
         return BROAD if argument == "/" or argument.startswith(("~", "//")) else WHOLE_TOOL

@@ -1,5 +1,7 @@
 """The client's own tools."""
 
+SHELL_TOOLS = ("Bash", "Monitor", "PowerShell")
+EDIT_TOOLS = ("Write", "Edit", "MultiEdit", "NotebookEdit")
 _NAMES = (
     "Agent AskUserQuestion Bash BashOutput CronCreate CronDelete CronList Edit EnterPlanMode "
     "EnterWorktree ExitPlanMode ExitWorktree Glob Grep KillShell LSP ListMcpResourcesTool Monitor "

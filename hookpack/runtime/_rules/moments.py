@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-SHELL_TOOLS = ("Bash", "Monitor", "PowerShell")
-EDIT_TOOLS = ("Write", "Edit", "MultiEdit", "NotebookEdit")
+from hookpack.runtime._facts.tools import EDIT_TOOLS, SHELL_TOOLS
+
 WRITING_TOOLS = (*EDIT_TOOLS, *SHELL_TOOLS)
 # With MCP tools. The frequent calls that only read are left out, so that they start no hook.
 SEEN_AFTER = (*WRITING_TOOLS, "Agent", "Task", "Skill", "ExitPlanMode", "WebFetch", "WebSearch")

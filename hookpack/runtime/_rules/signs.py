@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from hookpack.runtime._rules.moments import EDIT_TOOLS, SHELL_TOOLS
+from hookpack.runtime._facts.tools import EDIT_TOOLS, SHELL_TOOLS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

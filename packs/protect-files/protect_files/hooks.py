@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from hookpack.runtime import paths
+from hookpack.runtime._facts.tools import EDIT_TOOLS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,7 +15,6 @@ if TYPE_CHECKING:
     from hookpack.runtime.reply import Reply
     from protect_files.policy import Finding, Policy
 
-_EDITING_TOOLS = ("Write", "Edit", "MultiEdit", "NotebookEdit")
 _WRITTEN = ("content", "new_string", "new_source")
 
 
@@ -87,7 +87,7 @@ def _policy(event: Event) -> Policy:
 
 def _check_tool(event: Event, policy: Policy) -> Finding | None:
     tool, call = event.tool_name, event.tool_input
-    if tool == "Read" or tool in _EDITING_TOOLS:
+    if tool == "Read" or tool in EDIT_TOOLS:
         path = event.path(call.get("file_path") or call.get("notebook_path") or "")
         if tool == "Read":
             return policy.on_read(path)

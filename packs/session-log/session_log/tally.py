@@ -6,6 +6,7 @@ import os
 import time
 
 from hookpack.runtime import _transcript, paths
+from hookpack.runtime._facts.tools import EDIT_TOOLS
 from hookpack.runtime.fastjson import loads
 
 TYPE_CHECKING = False
@@ -13,7 +14,6 @@ if TYPE_CHECKING:
     from typing import Any
 
 _TOKENS = ("input", "output", "cache_read", "cache_write")
-_EDITORS = ("Write", "Edit", "MultiEdit", "NotebookEdit")
 _MAX_FILES = 200
 _LARGE = 1 << 20
 
@@ -101,7 +101,7 @@ class _Tally:
 
     def _add_call(self, block: dict[str, Any], row: dict[str, Any]) -> None:
         name = self.calls[block["id"]] = str(block["name"])
-        if name in _EDITORS:
+        if name in EDIT_TOOLS:
             path = block["input"].get("file_path") or block["input"]["notebook_path"]
             if path[0:1] != "/" or "/." in path:
                 path = paths.absolute(path, row.get("cwd", ""))
