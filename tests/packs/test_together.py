@@ -145,3 +145,14 @@ def test_a_bare_install_offers_no_small_pack_to_a_plain_project(box):
     installed = {path.stem for path in box.project.glob(".claude/hookpack/[a-z]*.zip")}
     assert "protect-files" in installed
     assert installed <= MAIN_PACKS
+
+
+def test_local_guards_hold_in_a_subfolder_beside_the_projects(project):
+    project.install("protect-files", "protect-work", scope="local")
+    project.write("notes.md", "Only here.\n")
+    commands = ["cat ../.env", "rm ../notes.md", "ls"]
+    turns = [[("Bash", {"command": command})] for command in commands]
+    session = project.session([*turns, "Done."], cwd="api", args=["--allowedTools", "Bash"])
+    assert [result.is_error for result in session.tool_results] == [True, True, False]
+    assert not session.model_saw(SECRET)
+    assert (project.project / "notes.md").exists()
