@@ -17,7 +17,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from hookpack import __version__
 from hookpack.authoring.keys import load_signer, signer_of
-from hookpack.bundle.bundle import seal_bundle
+from hookpack.bundle.bundle import open_bundle, seal_bundle
 from hookpack.bundle.keys import Signer
 from hookpack.bundle.manifest import SIGNATURE
 from hookpack.bundle.metadata import RUNTIME_NAME
@@ -51,7 +51,8 @@ def is_released() -> bool:
 
 def is_current(name: str, listed: Release) -> bool:
     try:
-        return builtin_bundle(name).metadata.description == listed.description
+        bundle = open_bundle(builtin_bundle(name).files)  # No command verifies it again.
+        return bundle.metadata.description == listed.description
     except HookpackError:
         return False
 

@@ -1,12 +1,14 @@
-"""A bundle as a zip, read and written in memory."""
+"""A bundle as a zip, read and written in memory.
 
-import io
+Bundles share most of their files, and `zipfile` would deflate and inflate those again for each.
+"""
+
 import stat
 import struct
-import zipfile
 import zlib
 from collections.abc import Mapping
 from functools import lru_cache
+from typing import NamedTuple
 
 from hookpack.bundle.errors import BadArchive, NotRegularFile, TooLarge
 from hookpack.bundle.folder import file_mode
@@ -17,24 +19,29 @@ _UNIX = 3
 _VERSION = 20
 _DAY_ONE = 0x21  # 1980-01-01, as DOS writes it.
 _ENCRYPTED = 0x1
+_STORED, _DEFLATED = 0, 8
 _LOCAL_HEADER = struct.Struct("<4s22x2H")
-_DAMAGE = (
-    zipfile.BadZipFile,
-    zlib.error,
-    struct.error,
-    NotImplementedError,
-    OverflowError,
-    ValueError,
-)
+_DIRECTORY_ROW = struct.Struct("<4s4x2H4x3L3H4x2L")
+_END = struct.Struct("<4s6xH2L2x")
+_END_MAGIC = b"PK\5\6"
+_MAX_COMMENT = 0xFFFF
+
+
+class _Member(NamedTuple):
+    name: str
+    flags: int
+    method: int
+    crc: int
+    packed_size: int
+    size: int
+    mode: int
+    offset: int
 
 
 def write_zip(files: Mapping[str, bytes], *, deflate: bool = False) -> bytes:
-    """The same files give the same bytes; if deflated, only with the same build of zlib.
-
-    Bundles share most of their files, and `zipfile` would deflate those again for each.
-    """
+    """The same files give the same bytes; if deflated, only with the same build of zlib."""
     check_names(files)
-    method = zipfile.ZIP_DEFLATED if deflate else zipfile.ZIP_STORED
+    method = _DEFLATED if deflate else _STORED
     body, directory = bytearray(), bytearray()
     for name, data in sorted(files.items()):
         packed = _deflated(data) if deflate else data
@@ -45,13 +52,13 @@ def write_zip(files: Mapping[str, bytes], *, deflate: bool = False) -> bytes:
         directory += struct.pack("<3H2L", 0, 0, 0, mode, len(body)) + name.encode()
         body += b"PK\3\4" + header + name.encode() + packed
     totals = struct.pack("<4H2LH", 0, 0, len(files), len(files), len(directory), len(body), 0)
-    return b"".join((body, directory, b"PK\5\6", totals))
+    return b"".join((body, directory, _END_MAGIC, totals))
 
 
 @lru_cache(maxsize=1024)
 def _deflated(data: bytes) -> bytes:
     # For small files, setting up zlib's usual tables takes as long as the work.
-    deflater = zlib.compressobj(level=4, wbits=-zlib.MAX_WBITS, memLevel=6)
+    deflater = zlib.compressobj(zlib.Z_BEST_SPEED, wbits=-13, memLevel=6)
     return deflater.compress(data) + deflater.flush()
 
 
@@ -60,51 +67,65 @@ def read_zip(data: bytes) -> dict[str, bytes]:
     if len(data) > MAX_ARCHIVE_BYTES:
         raise TooLarge(f"a pack's zip may be at most {MAX_ARCHIVE_BYTES // 2**20} MiB")
     try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            return {member.filename: _expand(data, member) for member in _files_of(archive)}
-    except _DAMAGE as error:
+        return {member.name: _expand(data, member) for member in _files_of(_directory(data))}
+    except (ValueError, struct.error, zlib.error) as error:
         raise BadArchive("the file is damaged or is not a zip; fetch or build it again") from error
 
 
-def _files_of(archive: zipfile.ZipFile) -> list[zipfile.ZipInfo]:
-    members = archive.infolist()
-    check_totals(len(members), sum(member.file_size for member in members))
-    if sum(member.compress_size for member in members) > archive.start_dir:
-        raise zipfile.BadZipFile("entries overlap")
-    if min((member.header_offset for member in members), default=None) != 0:
-        raise BadArchive("the zip is empty or has other data before it; build it again")
+def _directory(data: bytes) -> list[_Member]:
+    end = data.rindex(_END_MAGIC, -_END.size - _MAX_COMMENT)
+    _, count, size, start = _END.unpack_from(data, end)
+    check_totals(count, 0)
+    if not count or start + size != end:
+        raise BadArchive("the zip is empty, is ZIP64 or has other data before it; build it again")
+    members, position = [], start
+    for _ in range(count):
+        row = _DIRECTORY_ROW.unpack_from(data, position)
+        magic, flags, method, crc, packed_size, size, name_size, extra, comment, mode, offset = row
+        if magic != b"PK\1\2":
+            raise ValueError("wrong row")
+        position += _DIRECTORY_ROW.size
+        name = data[position : position + name_size].decode(errors="replace")
+        members.append(_Member(name, flags, method, crc, packed_size, size, mode >> 16, offset))
+        position += name_size + extra + comment
+    if position != end or sum(member.packed_size for member in members) > start:
+        raise ValueError("rows are left over, or entries overlap")
+    if min(member.offset for member in members) != 0:
+        raise BadArchive("the zip has other data before it; build it again")
+    return members
+
+
+def _files_of(members: list[_Member]) -> list[_Member]:
+    check_totals(len(members), sum(member.size for member in members))
     for member in members:
         _check_member(member)
-    files = [member for member in members if not member.is_dir()]
-    check_names(member.filename for member in files)
+    files = [member for member in members if not member.name.endswith("/")]
+    check_names(member.name for member in files)
     return files
 
 
-def _check_member(member: zipfile.ZipInfo) -> None:
-    # `filename` has been cut at the first NUL.
-    name = member.orig_filename
+def _check_member(member: _Member) -> None:
+    name = member.name
     check_name(name.removesuffix("/"))
-    if stat.S_IFMT(member.external_attr >> 16) not in (0, stat.S_IFREG, stat.S_IFDIR):
+    if stat.S_IFMT(member.mode) not in (0, stat.S_IFREG, stat.S_IFDIR):
         raise NotRegularFile(f"{name} is a link or special file; a pack holds plain files")
-    if member.flag_bits & _ENCRYPTED:
+    if member.flags & _ENCRYPTED:
         raise BadArchive(f"{name} is encrypted; build the zip without a password")
-    # zipfile puts no bound on what one read of the other methods expands to.
-    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+    if member.method not in (_STORED, _DEFLATED):
         raise BadArchive(f"{name} is neither stored nor deflated; build the zip again")
 
 
-def _expand(data: bytes, member: zipfile.ZipInfo) -> bytes:
-    """Bundles share most of their files, and `zipfile` would inflate those again for each."""
-    magic, name_size, extra_size = _LOCAL_HEADER.unpack_from(data, member.header_offset)
-    name_start = member.header_offset + _LOCAL_HEADER.size
+def _expand(data: bytes, member: _Member) -> bytes:
+    magic, name_size, extra_size = _LOCAL_HEADER.unpack_from(data, member.offset)
+    name_start = member.offset + _LOCAL_HEADER.size
     start = name_start + name_size + extra_size
-    if magic != b"PK\3\4" or data[name_start : name_start + name_size] != member.filename.encode():
-        raise zipfile.BadZipFile("wrong header")
-    content = data[start : start + member.compress_size]
-    if member.compress_type == zipfile.ZIP_DEFLATED:
-        content = _inflated(content, member.file_size)
-    if len(content) != member.file_size or zlib.crc32(content) != member.CRC:
-        raise zipfile.BadZipFile("wrong content")
+    if magic != b"PK\3\4" or data[name_start : name_start + name_size] != member.name.encode():
+        raise ValueError("wrong header")
+    content = data[start : start + member.packed_size]
+    if member.method == _DEFLATED:
+        content = _inflated(content, member.size)
+    if len(content) != member.size or zlib.crc32(content) != member.crc:
+        raise ValueError("wrong content")
     return content
 
 

@@ -1,6 +1,6 @@
 """Signing a set of files, and accepting one. Nothing here opens a file."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Mapping
 from typing import NamedTuple
 
 from hookpack.bundle.errors import Unsigned, WrongSigner
@@ -18,7 +18,7 @@ from hookpack.bundle.manifest import (
 )
 from hookpack.bundle.metadata import Metadata, read_metadata
 from hookpack.bundle.names import check_names
-from hookpack.bundle.signature import PACK_NAMESPACE, verify
+from hookpack.bundle.signature import PACK_NAMESPACE, claimed_key, verify
 
 
 class Bundle(NamedTuple):
@@ -41,10 +41,13 @@ def seal_bundle(files: Mapping[str, bytes], sign_with: Callable[[bytes, str], by
     return open_bundle({**files, MANIFEST: manifest, SIGNATURE: signature})
 
 
-def open_bundle(files: Mapping[str, bytes], signer: str | None = None) -> Bundle:
+def open_bundle(
+    files: Mapping[str, bytes], signer: str | None = None, known: Container[tuple[str, bytes]] = ()
+) -> Bundle:
     """Check names, signature and contents, and only then parse what the pack says of itself.
 
-    With `signer`, a fingerprint, any other key is refused. Raises a subclass of `BundleError`.
+    With `signer`, a fingerprint, any other key is refused. `known` pairs digests with signatures
+    that need no check, since they are part of hookpack. Raises a subclass of `BundleError`.
     """
     check_totals(len(files), sum(map(len, files.values())))
     check_names(files)
@@ -52,8 +55,9 @@ def open_bundle(files: Mapping[str, bytes], signer: str | None = None) -> Bundle
         if name not in files:
             raise Unsigned(f"{name} is missing, so the pack cannot be verified")
     # Verified with LF endings, so that converted ones are blamed only if all else is sound.
-    manifest = with_lf(files[MANIFEST])
-    key = verify(manifest, with_lf(files[SIGNATURE]), PACK_NAMESPACE)
+    manifest, signature = with_lf(files[MANIFEST]), with_lf(files[SIGNATURE])
+    is_known = (digest_of(manifest), signature) in known
+    key = claimed_key(signature) if is_known else verify(manifest, signature, PACK_NAMESPACE)
     if signer is not None and key.fingerprint != signer:
         raise WrongSigner(f"signed by {key.fingerprint}, not by {signer}")
     check_files(files, parse_manifest(manifest))

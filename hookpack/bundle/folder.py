@@ -2,15 +2,13 @@
 
 import os
 from collections.abc import Callable, Iterator, Mapping
-from functools import lru_cache
 from pathlib import Path
 
 from hookpack.bundle.errors import NotRegularFile, Unreadable
 from hookpack.bundle.limits import check_totals
 from hookpack.bundle.metadata import HOOKS_FILE, PACK_FILE, PLUGIN_FILE, Metadata, read_metadata
 from hookpack.bundle.names import BYTECODE_FOLDER, check_name, check_names
-
-_check_names_once = lru_cache(maxsize=16)(check_names)
+from hookpack.runtime.files import delete_folder
 
 _EXECUTABLE_STARTS = (
     b"#!",
@@ -75,29 +73,18 @@ def write_folder(files: Mapping[str, bytes], new_dir: Path) -> None:
 
     On OSError nothing of it is left. Renaming it into place is up to the caller.
     """
-    _check_names_once(tuple(files))
+    check_names(files)
     new_dir.mkdir(parents=True)
     try:
         for folder in sorted({name.rpartition("/")[0] for name in files} - {""}):
             os.makedirs(f"{new_dir}/{folder}", exist_ok=True)
         for name, data in files.items():
-            _create(f"{new_dir}/{name}", data)
+            with open(new_dir / name, "xb") as file:
+                file.write(data)
+            (new_dir / name).chmod(file_mode(data))
     except OSError:
-        import shutil
-
-        shutil.rmtree(new_dir, ignore_errors=True)
+        delete_folder(new_dir)
         raise
-
-
-def _create(path: str, data: bytes) -> None:
-    """By plain system calls, since a rollout does this tens of thousands of times."""
-    descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0))
-    try:
-        os.chmod(descriptor if os.chmod in os.supports_fd else path, file_mode(data))
-        while data:
-            data = data[os.write(descriptor, data) :]
-    finally:
-        os.close(descriptor)
 
 
 def _walk(

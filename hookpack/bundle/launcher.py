@@ -87,19 +87,22 @@ def _runtime_modules() -> dict[str, str]:
 
 
 @cache  # Packs share most of the runtime.
-def _mentioned_modules(name: str, source: bytes) -> list[str]:
-    modules = _runtime_modules()
-    found: list[str] = []
-    for mention in _RUNTIME_MENTION.finditer(_COMMENT.sub(b"", source)):
-        module = mention[1].decode()
-        if mention[2] and module not in modules:
+def _mentioned_modules(name: str, source: bytes) -> set[str]:
+    found: set[str] = set()
+    for path, imported in _RUNTIME_MENTION.findall(_COMMENT.sub(b"", source)):
+        module = path.decode()
+        if imported and module not in _runtime_modules():
             raise CannotAssemble(f"{name} imports hookpack.runtime{module}, which does not exist")
-        parts = module.split(".")
-        with_parents = [".".join(parts[: end + 1]) for end in range(len(parts))]
-        imported = _WORD.findall(mention[2] or b"")
-        members = [f"{module}.{word.decode()}" for word in imported]
-        found += (candidate for candidate in with_parents + members if candidate in modules)
+        found |= _with_parents_and_members(module, imported)
     return found
+
+
+@cache  # Many modules have the same import.
+def _with_parents_and_members(module: str, imported: bytes) -> set[str]:
+    parts = module.split(".")
+    with_parents = [".".join(parts[: end + 1]) for end in range(len(parts))]
+    members = [f"{module}.{word.decode()}" for word in _WORD.findall(imported)]
+    return _runtime_modules().keys() & (with_parents + members)
 
 
 def _pack_info(metadata: Metadata) -> bytes:

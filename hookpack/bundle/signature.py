@@ -45,12 +45,7 @@ def verify(message: bytes, armored: bytes, namespace: str) -> PublicKey:
     from cryptography.exceptions import InvalidSignature
     from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 
-    try:
-        claim = _parse(armored)
-    except ValueError as error:
-        raise MalformedSignature(
-            "the signature is damaged, or was not made by hookpack or `ssh-keygen -Y sign`"
-        ) from error
+    claim = _claim(armored)
     if claim.namespace != namespace.encode():
         claimed = claim.namespace.decode(errors="replace")
         raise WrongNamespace(f"the signature was made for {claimed!r}, not for {namespace!r}")
@@ -63,6 +58,20 @@ def verify(message: bytes, armored: bytes, namespace: str) -> PublicKey:
             "the signature does not match: something changed after signing"
         ) from error
     return claim.key
+
+
+def claimed_key(armored: bytes) -> PublicKey:
+    """The key that a signature names. This proves nothing."""
+    return _claim(armored).key
+
+
+def _claim(armored: bytes) -> _Claim:
+    try:
+        return _parse(armored)
+    except ValueError as error:
+        raise MalformedSignature(
+            "the signature is damaged, or was not made by hookpack or `ssh-keygen -Y sign`"
+        ) from error
 
 
 def _signed_data(message: bytes, namespace: bytes, hash_name: bytes) -> bytes:

@@ -5,6 +5,7 @@ assembles them, so an edit needs no further step.
 """
 
 import hashlib
+import os
 import re
 from functools import cache
 from pathlib import Path
@@ -12,7 +13,7 @@ from typing import TYPE_CHECKING
 
 from hookpack import __version__
 from hookpack.bundle.assemble import assemble
-from hookpack.bundle.bundle import Bundle, open_bundle
+from hookpack.bundle.bundle import Bundle
 from hookpack.bundle.folder import peek_metadata
 from hookpack.bundle.keys import public_half
 from hookpack.bundle.launcher import runtime_files
@@ -23,7 +24,7 @@ from hookpack.bundle.metadata import (
     Metadata,
     read_metadata,
 )
-from hookpack.bundle.signature import PACK_NAMESPACE, sign
+from hookpack.bundle.signature import PACK_NAMESPACE, claimed_key, sign
 from hookpack.index.errors import BadRegistry, StaleBuiltin, UnknownPack
 from hookpack.index.registry import REGISTRY_FILE, Registry, parse_registry
 
@@ -51,7 +52,7 @@ def builtin_registry() -> Registry:
 
 
 def builtin_names() -> list[str]:
-    return sorted(path.parent.name for path in BUILTIN_ROOT.glob("packs/*/pack.toml"))
+    return sorted(filter(_is_builtin, os.listdir(BUILTIN_ROOT / "packs")))
 
 
 def builtin_source(name: str) -> Path:
@@ -82,15 +83,29 @@ def runtime_bundle() -> Bundle:
 
 @cache
 def builtin_bundle(name: str) -> Bundle:
-    """Assemble the pack, and verify it with the signature in its row of registry.json."""
     files, manifest = _with_manifest(name)
     if IN_DEVELOPMENT:
-        return _sealed_for_development(files, manifest)
+        signature = sign(manifest, _development_key(manifest), PACK_NAMESPACE)
+    else:
+        signature = _listed_signature(name, digest_of(manifest))
+    signed = {**files, MANIFEST: manifest, SIGNATURE: signature}
+    return Bundle(signed, read_metadata(files), digest_of(manifest), claimed_key(signature))
+
+
+def _listed_signature(name: str, digest: str) -> bytes:
     release = builtin_registry().releases(name).get(__version__)
-    if release is None or release.signature is None or release.digest != digest_of(manifest):
-        raise StaleBuiltin(f"the built-in pack {name} does not match {REGISTRY_FILE}; {_REMEDY}")
-    signed = {**files, MANIFEST: manifest, SIGNATURE: release.signature.encode()}
-    return open_bundle(signed, release.signer)
+    if release and release.signature and release.digest == digest:
+        signature = release.signature.encode()
+        if claimed_key(signature).fingerprint == release.signer:
+            return signature
+    raise StaleBuiltin(f"the built-in pack {name} does not match {REGISTRY_FILE}; {_REMEDY}")
+
+
+@cache
+def builtin_signatures() -> set[tuple[str, bytes]]:
+    """Each digest with its signature. scripts/sign_builtins.py has verified these."""
+    rows = (row for rows in builtin_registry().packs.values() for row in rows)
+    return {(row["digest"], row["signature"].encode()) for row in rows}
 
 
 def builtin_signer(name: str, version: str, digest: str) -> str | None:
@@ -115,14 +130,19 @@ def _identity_in_development(name: str) -> tuple[str, str]:
     return digest_of(manifest), public_half(_development_key(manifest)).fingerprint
 
 
-def _sealed_for_development(files: dict[str, bytes], manifest: bytes) -> Bundle:
-    key = _development_key(manifest)
-    signed = {**files, MANIFEST: manifest, SIGNATURE: sign(manifest, key, PACK_NAMESPACE)}
-    return Bundle(signed, read_metadata(files), digest_of(manifest), public_half(key))
-
-
 def _development_key(manifest: bytes) -> "Ed25519PrivateKey":
     """It follows from the content, so it is no secret: only the digest is ever trusted."""
     from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
     return Ed25519PrivateKey.from_private_bytes(hashlib.sha256(manifest).digest())
+
+
+def is_later_release(version: str) -> bool:
+    if version == __version__:
+        return False
+    from packaging.version import InvalidVersion, Version
+
+    try:
+        return Version(version) > Version(__version__)
+    except InvalidVersion:
+        return False

@@ -2,50 +2,35 @@
 
 import contextlib
 import os
-from collections.abc import Collection
 
-from hookpack.bundle.bundle import Bundle
 from hookpack.consent.upgrades import approve
 from hookpack.install import folders
 from hookpack.install.agents import write_agents
-from hookpack.install.candidate import Candidate
 from hookpack.install.housekeeping import outlive_checkouts
 from hookpack.install.keep_consent import keeping_consent
 from hookpack.install.managed import prepare_folder, readable_by_all
+from hookpack.install.parallel import attempt_each
 from hookpack.install.plan import Plan, plan_install
 from hookpack.install.writes import exclusively, perform, require_writable, resumable
 from hookpack.project.format1 import folders as format1
 from hookpack.project.lock import read_lock
-from hookpack.project.options import Assignment, given_options
-from hookpack.project.scopes import Scope
+from hookpack.project.options import given_options
 from hookpack.project.signers import pin_signer
 from hookpack.project.small_files import read_if_present
 
 
-def apply_install(
-    scope: Scope,
-    candidates: list[Candidate],
-    assignments: list[Assignment],
-    new_signers: Collection[Bundle] = (),
-    agents: Collection[str] = (),
-) -> Plan:
-    """Install exactly these bundles, and remember the keys of `new_signers`.
-
-    The plan is made again under the lock: while the user read the prompt, the client or another
-    install may have written the settings.
-    """
-    with resumable(scope.folder), exclusively():
-        return _carry_out(plan_install(scope, candidates, assignments, agents), new_signers)
+def apply_plan(plan: Plan) -> Plan:
+    """Returns the plan as it was carried out."""
+    with resumable(plan.scope.folder), exclusively():
+        return _carry_out(_brought_up_to_date(plan))
 
 
 def apply_plans(plans: list[Plan]) -> list[str]:
     """Carry out each plan, whatever becomes of the others. Returns why each failed, or ""."""
-    from hookpack.install.parallel import attempt_each
 
     def apply(plan: Plan) -> None:
         with resumable(plan.scope.folder):
-            new_signers = [each.bundle for each in plan.unknown_signers() if not each.receipt]
-            _carry_out(_brought_up_to_date(plan), new_signers)
+            _carry_out(_brought_up_to_date(plan))
 
     # Projects can share files, through links or at user scope. Those must take turns.
     places = [
@@ -58,6 +43,7 @@ def apply_plans(plans: list[Plan]) -> list[str]:
 
 
 def _brought_up_to_date(plan: Plan) -> Plan:
+    """While the user read the prompt, the client or another install may have written the files."""
     is_first = all(pack.action == "install" for pack in plan.packs)
     read = (plan.options, plan.lock, plan.settings, *plan.agent_files)
     if is_first and all(read_if_present(write.path) == write.before for write in read):
@@ -66,7 +52,8 @@ def _brought_up_to_date(plan: Plan) -> Plan:
     return plan_install(plan.scope, candidates, plan.assignments, plan.agent_names)
 
 
-def _carry_out(plan: Plan, new_signers: Collection[Bundle]) -> Plan:
+def _carry_out(plan: Plan) -> Plan:
+    new_signers = [each.bundle for each in plan.unknown_signers() if not each.receipt]
     require_writable(plan.writes)
     texts = [write for write in plan.writes if write not in plan.archives]
     keeping = keeping_consent(plan.scope, texts, [pack.candidate.name for pack in plan.packs])

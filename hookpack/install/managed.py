@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import shutil
 from collections.abc import Iterator
 
 from hookpack.bundle.folder import write_folder
@@ -11,6 +10,7 @@ from hookpack.project.copies import installed_bundle
 from hookpack.project.lock import Lock
 from hookpack.project.managed import is_unpacked, unpacked_folder
 from hookpack.project.scopes import Scope
+from hookpack.runtime.files import delete_folder
 
 
 @contextlib.contextmanager
@@ -38,15 +38,15 @@ def prepare_folder(scope: Scope, lock: Lock | None) -> None:
             folder = unpacked_folder(scope, bundle)
             wanted.add(folder.parent)
             if not is_unpacked(scope, bundle):
-                shutil.rmtree(folder.parent, ignore_errors=True)
+                delete_folder(folder.parent)
                 write_folder(bundle.files, folder)
                 for path in bundle.files:
                     (folder / path).chmod(0o755)  # A hook may start any file.
     for folder in set(scope.folder.glob("packs/*")) - wanted:
-        shutil.rmtree(folder)
+        delete_folder(folder)
     with contextlib.suppress(OSError):
         (scope.folder / "packs").rmdir()
-    shutil.rmtree(scope.folder / "bytecode", ignore_errors=True)
+    delete_folder(scope.folder / "bytecode")
     if packs:
         from hookpack.index.sources import share_revocations
         from hookpack.project.launch import probe_launcher

@@ -1,7 +1,9 @@
 """Sharing independent jobs among processes. Writing small files is mostly waiting."""
 
+import json
 import os
 import sys
+import threading
 from collections.abc import Callable, Sequence
 from typing import NoReturn, TypeVar
 
@@ -15,14 +17,10 @@ _CUT_OFF = "The process that was writing here was stopped. Run the same command 
 
 def attempt_each(job: Callable[[_T], object], items: Sequence[_T], *, together: bool) -> list[str]:
     """For each item, why its job failed, or "" if it did not."""
-    import threading
-
     count = min(_WORKERS, len(items) // _JOBS_WORTH_A_WORKER)
     # Elsewhere, or beside a thread, a forked process may hang.
     if not together or count < 2 or sys.platform != "linux" or threading.active_count() > 1:
         return [_attempt(job, item) for item in items]
-    import json
-
     parent, workers = os.getpid(), []
     for number in range(count):
         reader, writer = os.pipe()
@@ -41,8 +39,6 @@ def attempt_each(job: Callable[[_T], object], items: Sequence[_T], *, together: 
 
 
 def _work(job: Callable[[_T], object], items: Sequence[_T], writer: int, parent: int) -> NoReturn:
-    import json
-
     try:
         for item in items:
             if os.getppid() != parent:

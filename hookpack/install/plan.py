@@ -46,8 +46,8 @@ from hookpack.project.options import (
 from hookpack.project.scopes import Scope, all_scopes
 from hookpack.project.signers import is_trusted
 from hookpack.project.small_files import read_if_present
-from hookpack.project.verification import settings_cautions
 from hookpack.runtime._options import Layer
+from hookpack.settings.document import settings_warnings
 from hookpack.settings.edit import add_entries, remove_entries
 
 _deflated: dict[tuple[str, str], bytes] = {}  # A rollout writes one bundle to many projects.
@@ -122,7 +122,7 @@ class Plan(NamedTuple):
 
     def cautions(self) -> list[str]:
         after, label = self.settings.after, self.scope.label(self.settings.path)
-        found = [] if after is None else settings_cautions(after, label)
+        found = [] if after is None else settings_warnings(after, label)
         for pack in self.packs:
             faults = option_faults(pack.candidate.bundle.metadata, self.option_layers())
             found += [fault.message for fault in faults]

@@ -9,7 +9,7 @@ from hookpack.bundle.archive import read_zip
 from hookpack.bundle.bundle import open_bundle
 from hookpack.bundle.limits import MAX_ARCHIVE_BYTES
 from hookpack.errors import HookpackError
-from hookpack.index.builtin import builtin_metadata, builtin_names
+from hookpack.index.builtin import builtin_metadata, builtin_names, is_later_release
 from hookpack.install.candidate import Candidate
 from hookpack.install.catalog import Catalog
 from hookpack.install.lookup import Request, from_builtin, look_up, no_such_pack, parse_request
@@ -17,7 +17,6 @@ from hookpack.project.copies import DamagedCopy, installed_bundle
 from hookpack.project.lock import BUILTIN_SOURCE, Lock, LockedPack
 from hookpack.project.scopes import Scope
 from hookpack.project.signers import is_builtin, is_trusted, withdrawal
-from hookpack.project.verification import is_later_release
 from hookpack.runtime.files import read_start
 from hookpack.runtime.paths import VCS_MARKERS, ancestors, checkout_top
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from hookpack.errors import HookpackError
-from hookpack.install.apply import apply_install, apply_plans
+from hookpack.install.apply import apply_plan, apply_plans
 from hookpack.install.candidate import Candidate
 from hookpack.install.plan import Plan
 from hookpack.install.writes import require_writable
@@ -55,7 +55,7 @@ class Rollout:
         """Afterwards `plans` has those that were carried out."""
         due = self.due()
         if len(self.notes) == 1:
-            self.plans |= {project: _apply(plan) for project, plan in due.items()}
+            self.plans |= {project: apply_plan(plan) for project, plan in due.items()}
             return
         for project, fault in zip(due, apply_plans(list(due.values())), strict=True):
             if fault:
@@ -71,12 +71,6 @@ def cautions(plan: Plan) -> list[str]:
             metadata = pack.candidate.bundle.metadata
             faults += too_old(metadata.name, metadata.oldest_client, version)
     return plan.cautions() + [fault.message for fault in faults]
-
-
-def _apply(plan: Plan) -> Plan:
-    candidates = [pack.candidate for pack in plan.packs]
-    new_signers = [each.bundle for each in plan.unknown_signers() if not each.receipt]
-    return apply_install(plan.scope, candidates, plan.assignments, new_signers, plan.agent_names)
 
 
 def _likeness(plan: Plan) -> str:

@@ -9,6 +9,7 @@ from hookpack.bundle.bundle import Bundle, open_bundle
 from hookpack.bundle.limits import MAX_ARCHIVE_BYTES
 from hookpack.bundle.metadata import NAME_PATTERN, Metadata, read_metadata
 from hookpack.errors import HookpackError
+from hookpack.index.builtin import builtin_signatures
 from hookpack.project.format1.folders import check_modes, read_pack_folder
 from hookpack.project.lock import Lock, LockedPack, LockedRuntime
 from hookpack.project.scopes import Scope
@@ -83,7 +84,7 @@ def _checked(scope: Scope, place: Path, locked: LockedPack | LockedRuntime, loos
 def _open_archive(path: Path) -> Bundle:
     data = _archive_bytes(path)
     if data not in _opened:
-        _opened[data] = open_bundle(read_zip(data))
+        _opened[data] = open_bundle(read_zip(data), known=builtin_signatures())
     return _opened[data]
 
 

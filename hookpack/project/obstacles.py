@@ -1,21 +1,25 @@
 """What on this machine keeps a scope's hooks from running, however whole its packs are."""
 
+from typing import TYPE_CHECKING
+
 from hookpack.diagnostics import Diagnostic
 from hookpack.errors import HookpackError
 from hookpack.project.client import client_version, dropped_file
 from hookpack.project.layers import read_layer, read_managed_layers
 from hookpack.project.scopes import Scope
 from hookpack.project.switches import hook_switches, stops_managed
-from hookpack.project.verification import ScopeStatus
 from hookpack.settings.document import parse_settings
 from hookpack.settings.entries import entries_of
+
+if TYPE_CHECKING:
+    from hookpack.project.verification import ScopeStatus
 
 
 class ClientTooOld(HookpackError):
     """The client would ignore a settings file that held these entries."""
 
 
-def add_obstacles(statuses: list[ScopeStatus]) -> None:
+def add_obstacles(statuses: list["ScopeStatus"]) -> None:
     for status in statuses:
         if status.packs:
             status.problems.extend(policy_obstacles(status.scope))

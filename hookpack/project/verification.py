@@ -3,11 +3,11 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
-from hookpack import __version__
 from hookpack.bundle.bundle import Bundle
 from hookpack.bundle.metadata import Metadata
 from hookpack.diagnostics import Diagnostic
 from hookpack.errors import HookpackError
+from hookpack.index.builtin import is_later_release
 from hookpack.project.agents import agent_problems
 from hookpack.project.copies import (
     DamagedCopy,
@@ -70,17 +70,6 @@ def trusted_bundle(scope: Scope, name: str, locked: LockedPack) -> Bundle:
     return bundle
 
 
-def is_later_release(version: str) -> bool:
-    if version == __version__:
-        return False
-    from packaging.version import InvalidVersion, Version
-
-    try:
-        return Version(version) > Version(__version__)
-    except InvalidVersion:
-        return False
-
-
 def check_scope(scope: Scope, fingerprints: Collection[str] = ()) -> ScopeStatus:
     status = ScopeStatus(scope, [], [], [])
     try:
@@ -136,20 +125,12 @@ def revocation_problem(scope: Scope, locked: LockedPack, revoked: HookpackError)
     return Diagnostic("revoked", f"{str(revoked).rstrip('.')}.", advice)
 
 
-def settings_cautions(data: bytes, name: str) -> list[str]:
-    """What may keep the client from running the hooks of a settings file that it accepts."""
-    cautions = list(settings_warnings(data, name))
-    if parse_settings(data, name).get("disableAllHooks") is True:
-        cautions.append(f"{name} sets disableAllHooks, so no hook runs until that is removed.")
-    return cautions
-
-
 def _present_entries(scope: Scope, warnings: list[str]) -> list[Entry]:
     data = read_if_present(scope.settings_file)
     if data is None:
         return []
     name = scope.label(scope.settings_file)
-    warnings += settings_cautions(data, name)
+    warnings += settings_warnings(data, name)
     return entries_of(parse_settings(data, name))
 
 

@@ -106,5 +106,24 @@ def test_the_standard_library_would_write_the_same_bytes(deflate):
             member = zipfile.ZipInfo(name)
             member.create_system = 3
             member.external_attr = (0o100755 if name.endswith(".sh") else 0o100644) << 16
-            archive.writestr(member, data, zipfile.ZIP_DEFLATED if deflate else None, 4)
+            archive.writestr(member, data, zipfile.ZIP_DEFLATED if deflate else None, 1)
     assert write_zip(files, deflate=deflate) == buffer.getvalue()
+
+
+def test_reads_a_zip_with_comments_and_extra_fields():
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        archive.comment = b"made by hand"
+        for name, data in plugin().items():
+            member = zipfile.ZipInfo(name)
+            member.comment, member.extra = b"note", b"UT\x01\x00\x00"
+            archive.writestr(member, data)
+    assert read_zip(buffer.getvalue()) == plugin()
+
+
+def test_refuses_rows_that_the_count_leaves_out():
+    """The launcher's reader goes by the directory's size, and would see them."""
+    data = bytearray(zip_of(("a", b""), ("b", b"")))
+    data[-14:-10] = b"\1\0\1\0"
+    with pytest.raises(errors.BadArchive):
+        read_zip(bytes(data))

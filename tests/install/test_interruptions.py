@@ -13,7 +13,8 @@ import pytest
 from hookpack.bundle.bundle import open_bundle
 from hookpack.bundle.folder import read_folder
 from hookpack.errors import HookpackError
-from hookpack.install.apply import apply_install
+from hookpack.install.apply import apply_plan
+from hookpack.install.plan import plan_install
 from hookpack.install.uninstall import uninstall
 from hookpack.install.upgrade import runtime_is_behind
 from hookpack.project.copies import archive_files, installed_runtime
@@ -74,7 +75,7 @@ def assert_entries_find_their_pack(scope):
 
 
 def put(scope, bundle):
-    apply_install(scope, [candidate(bundle)], [Assignment("team", "limit", 5)])
+    apply_plan(plan_install(scope, [candidate(bundle)], [Assignment("team", "limit", 5)]))
 
 
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
@@ -121,16 +122,16 @@ def test_a_conversion_that_is_cut_off_is_finished_by_the_next(box, old_hookpack,
     before = snapshot(box.project)
     old_hookpack("install", zipped(box, OLD), "--yes", "--fingerprint", OLD.signer)
     shutil.copytree(scope.base, box.root / "old")
-    apply_install(scope, [], [])
+    apply_plan(plan_install(scope, [], []))
     converted = snapshot(box.project)
     for step in itertools.count():
         shutil.rmtree(scope.base)
         shutil.copytree(box.root / "old", scope.base)
-        status = cut_off(lambda: apply_install(scope, [], []), step, fault)
+        status = cut_off(lambda: apply_plan(plan_install(scope, [], [])), step, fault)
         assert status != CRASHED
         assert_entries_find_their_pack(scope)
         if runtime_is_behind(read_lock(scope)):  # As `upgrade` decides.
-            apply_install(scope, [], [])
+            apply_plan(plan_install(scope, [], []))
         assert snapshot(box.project) == converted, step
         if status == FINISHED:
             break

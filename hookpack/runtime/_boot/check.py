@@ -7,7 +7,6 @@ import json
 import os
 import re
 import sys
-import zipfile
 
 RUNTIME = "_runtime"
 LISTING = "lock.toml"
@@ -43,6 +42,8 @@ def checked(files: dict[str, bytes], digest: str) -> dict[str, bytes]:
 
 
 def unzipped(path: str, digest: str) -> dict[str, bytes]:
+    import zipfile  # The tool reads the lock with this module too, and never needs it.
+
     with zipfile.ZipFile(path) as archive:
         entries = [entry for entry in archive.infolist() if not entry.is_dir()]
         if sum(entry.file_size for entry in entries) > 64 << 20:
