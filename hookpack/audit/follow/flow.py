@@ -8,9 +8,10 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from hookpack.audit.follow import marks, places, sending
+from hookpack.audit.follow import marks
+from hookpack.audit.follow.checks import places, sending
 from hookpack.audit.follow.marks import find, shown
-from hookpack.audit.follow.rivals import Rivals
+from hookpack.audit.follow.uncertainty.rivals import Rivals
 from hookpack.audit.model import Trigger
 from hookpack.audit.rules import RULES
 from hookpack.audit.scan_state import Scan

@@ -3,7 +3,8 @@
 import posixpath
 import re
 
-from hookpack.audit.follow import marks, places, scripts, shell
+from hookpack.audit.follow import marks, scripts, shell
+from hookpack.audit.follow.checks import places
 from hookpack.audit.follow.flow import Flow
 
 _STRING = r""""(?:\\.|[^"\\\n])*+"?|'(?:\\.|[^'\\\n])*+'?|`[^`\n]*`"""

@@ -3,8 +3,10 @@
 import posixpath
 import re
 
-from hookpack.audit.follow import coverage, languages, marks, opaque, places, scripts, tools
+from hookpack.audit.follow import languages, marks, scripts, tools
+from hookpack.audit.follow.checks import opaque, places
 from hookpack.audit.follow.flow import Flow
+from hookpack.audit.follow.uncertainty import coverage
 from hookpack.runtime._shell.channels import marks_of
 from hookpack.runtime._shell.programs.rows import describe, row_of
 from hookpack.runtime.shell.model import UNKNOWN, Word
@@ -121,7 +123,7 @@ def _is_known(name: str) -> bool:
 
 
 def stop_at(flow: Flow, name: str) -> None:
-    from hookpack.audit.follow import tool_setup
+    from hookpack.audit.follow.tools import tool_setup
 
     flow.scan.boundary(name)
     tool_setup.check(flow, name)

@@ -4,9 +4,11 @@ import posixpath
 import re
 from collections.abc import Sequence
 
-from hookpack.audit.follow import coverage, excerpts, hidden_text, marks, opaque
+from hookpack.audit.follow import excerpts, marks
+from hookpack.audit.follow.checks import hidden_text, opaque
 from hookpack.audit.follow.flow import Flow, Load
 from hookpack.audit.follow.languages import language_of_file
+from hookpack.audit.follow.uncertainty import coverage
 from hookpack.diagnostics import Place
 from hookpack.runtime.shell.model import UNKNOWN, Word
 

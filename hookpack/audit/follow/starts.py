@@ -5,10 +5,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 
-from hookpack.audit.follow import doubts, hidden_text, keyword_search, marks, scripts, shell
-from hookpack.audit.follow.checksums import judge_unchecked
+from hookpack.audit.follow import keyword_search, marks, scripts, shell
+from hookpack.audit.follow.checks import hidden_text
+from hookpack.audit.follow.checks.checksums import judge_unchecked
+from hookpack.audit.follow.checks.replies import judge_reply, rewritten_commands
 from hookpack.audit.follow.flow import LEAST_ALLOWANCE, Flow, Run, TooMuch
-from hookpack.audit.follow.replies import judge_reply, rewritten_commands
+from hookpack.audit.follow.uncertainty import doubts
 from hookpack.audit.scan_state import Origin
 from hookpack.audit.tree import Unreadable
 from hookpack.runtime.shell.model import Word, marked

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from hookpack.audit.follow import hidden_text
+from hookpack.audit.follow.checks import hidden_text
 from hookpack.audit.model import Trigger
 from hookpack.audit.surfaces.context import Context
 from hookpack.audit.surfaces.instructions import check_orders

@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections.abc import Iterator
 
-from hookpack.audit.follow import hidden_text
+from hookpack.audit.follow.checks import hidden_text
 from hookpack.audit.scan_state import Scan
 from hookpack.audit.surfaces.context import Context
 from hookpack.audit.surfaces.nodes import list_folder, read_text

@@ -2,7 +2,8 @@
 
 import re
 
-from hookpack.audit.follow import marks, sending
+from hookpack.audit.follow import marks
+from hookpack.audit.follow.checks import sending
 from hookpack.audit.surfaces.context import Context
 from hookpack.runtime._facts.hosts import host_of, is_loopback
 

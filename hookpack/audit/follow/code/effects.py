@@ -6,10 +6,11 @@ import re
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from hookpack.audit.follow import marks, replies, scripts, shell
+from hookpack.audit.follow import marks, scripts, shell
+from hookpack.audit.follow.checks import replies
+from hookpack.audit.follow.checks.sending import LOGIN_HEADER
 from hookpack.audit.follow.code import modules
 from hookpack.audit.follow.code.values import Value, all_marks, joined, mixed, value, written_out
-from hookpack.audit.follow.sending import LOGIN_HEADER
 from hookpack.audit.follow.tools import storage
 from hookpack.runtime._shell.library import file_uses
 from hookpack.runtime.shell.model import UNKNOWN, Word

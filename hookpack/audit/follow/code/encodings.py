@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from hookpack.audit.follow import checksums, marks
+from hookpack.audit.follow import marks
+from hookpack.audit.follow.checks import checksums
 from hookpack.audit.follow.code.values import Value, all_marks, listing, value
 from hookpack.audit.follow.tools.filters import decoded
 from hookpack.runtime.shell.model import UNKNOWN

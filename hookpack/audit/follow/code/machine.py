@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 
-from hookpack.audit.follow import hidden_text, marks, replies
+from hookpack.audit.follow import marks
+from hookpack.audit.follow.checks import hidden_text, replies
 from hookpack.audit.follow.code import NOTHING, Node, encodings, functions, library, modules
 from hookpack.audit.follow.code.values import (
     Scope,

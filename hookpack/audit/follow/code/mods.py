@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from hookpack.audit.follow import marks, replies
+from hookpack.audit.follow import marks
+from hookpack.audit.follow.checks import replies
 from hookpack.audit.follow.code import modules
 from hookpack.audit.follow.code.machine import Machine
 from hookpack.audit.follow.code.values import Value, joined, mixed, record, value

@@ -7,7 +7,8 @@ import sys
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from hookpack.audit.follow import keyword_search, manifests, opaque, scripts
+from hookpack.audit.follow import keyword_search, manifests, scripts
+from hookpack.audit.follow.checks import opaque
 from hookpack.audit.follow.code.values import Scope, Value, record, value
 from hookpack.runtime.shell.model import UNKNOWN
 
@@ -25,10 +26,10 @@ _OWN_LOG = "hookpack.runtime._log"
 def _parsed(text: str, is_python: bool) -> Node:
     """Several hooks often share their modules."""
     if is_python:
-        from hookpack.audit.follow.code import python
+        from hookpack.audit.follow.code.syntax import python
 
         return python.parse(text.replace(UNKNOWN, "_"))
-    from hookpack.audit.follow.code import javascript
+    from hookpack.audit.follow.code.syntax import javascript
 
     return javascript.parse(text)
 

@@ -2,7 +2,8 @@
 
 import re
 
-from hookpack.audit.follow import checksums, marks, programs, replies, scripts, shell
+from hookpack.audit.follow import marks, programs, scripts, shell
+from hookpack.audit.follow.checks import checksums, replies
 from hookpack.audit.follow.flow import Flow
 from hookpack.audit.follow.tools import Model
 from hookpack.runtime._shell.channels import marks_of

@@ -4,7 +4,8 @@ import posixpath
 import re
 from itertools import pairwise
 
-from hookpack.audit.follow import manifests, marks, opaque, programs, scripts, shell
+from hookpack.audit.follow import manifests, marks, programs, scripts, shell
+from hookpack.audit.follow.checks import opaque
 from hookpack.audit.follow.flow import Flow
 from hookpack.runtime._shell.expand import join
 from hookpack.runtime._shell.programs.interpreters import parse_interpreter

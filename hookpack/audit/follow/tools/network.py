@@ -5,8 +5,8 @@ import re
 from itertools import pairwise
 
 from hookpack.audit.follow import marks, programs
+from hookpack.audit.follow.checks.sending import LOGIN_HEADER, LOGIN_PARAMETER, in_address
 from hookpack.audit.follow.flow import Flow
-from hookpack.audit.follow.sending import LOGIN_HEADER, LOGIN_PARAMETER, in_address
 from hookpack.audit.follow.tools import Model
 from hookpack.audit.follow.tools.storage import copy, in_bulk
 from hookpack.runtime._shell.channels import marks_of

@@ -5,18 +5,10 @@ import posixpath
 import re
 from itertools import pairwise
 
-from hookpack.audit.follow import (
-    excerpts,
-    hidden_text,
-    indexes,
-    manifests,
-    places,
-    programs,
-    scripts,
-    shell,
-)
+from hookpack.audit.follow import excerpts, manifests, programs, scripts, shell
+from hookpack.audit.follow.checks import hidden_text, places
 from hookpack.audit.follow.flow import Flow
-from hookpack.audit.follow.tools import Model
+from hookpack.audit.follow.tools import Model, indexes
 from hookpack.audit.tree import Unreadable
 from hookpack.runtime import _wildcards
 from hookpack.runtime._facts.hosts import host_of

@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from hookpack.audit.follow import coverage, excerpts, languages, scripts
+from hookpack.audit.follow import excerpts, languages, scripts
 from hookpack.audit.follow.flow import Flow
 from hookpack.audit.follow.manifests import member, setting
 from hookpack.audit.follow.tools import Model
+from hookpack.audit.follow.uncertainty import coverage
 from hookpack.runtime._tools.yaml import read_yaml
 from hookpack.runtime.shell.model import UNKNOWN, Word
 

@@ -1,6 +1,6 @@
 """A position among JavaScript's tokens."""
 
-from hookpack.audit.follow.code.tokens import Token
+from hookpack.audit.follow.code.syntax.tokens import Token
 
 _OPENERS, CLOSERS = ("(", "[", "{"), (")", "]", "}")
 

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from hookpack.audit.follow.hidden_text import Spelled, hides_letters
+from hookpack.audit.follow.checks.hidden_text import Spelled, hides_letters
 
 _TOKEN = re.compile(
     r"""(?P<blank>\s+|//.*|\#!.*|/\*[\s\S]*?(?:\*/|\Z))

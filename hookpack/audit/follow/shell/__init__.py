@@ -6,16 +6,9 @@ import re
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from hookpack.audit.follow import (
-    checksums,
-    flags,
-    hidden_text,
-    languages,
-    marks,
-    programs,
-    replies,
-    scripts,
-)
+from hookpack.audit.follow import languages, marks, programs, scripts
+from hookpack.audit.follow.checks import checksums, hidden_text, replies
+from hookpack.audit.follow.shell import flags
 from hookpack.runtime._shell.channels import Capture, Channel, marks_of
 from hookpack.runtime._shell.escapes import unescape
 from hookpack.runtime._shell.evaluate import Shell

@@ -1,8 +1,8 @@
 """JavaScript and TypeScript as the tree language. A token that does not fit is passed over."""
 
 from hookpack.audit.follow.code import NOTHING, Node
-from hookpack.audit.follow.code.cursor import CLOSERS, Cursor
-from hookpack.audit.follow.code.tokens import tokenize
+from hookpack.audit.follow.code.syntax.cursor import CLOSERS, Cursor
+from hookpack.audit.follow.code.syntax.tokens import tokenize
 
 _LEVELS = ("|| ?? &&", "=== !== == != < > <= >= instanceof in", "+ - * / % | & ^")
 _LEVEL_OF = {sign: level for level, signs in enumerate(_LEVELS) for sign in signs.split()}

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from hookpack.audit.follow import places
+from hookpack.audit.follow.checks import places
 from hookpack.audit.follow.flow import Flow
 from hookpack.runtime._facts.hosts import host_of
 from hookpack.runtime.shell.model import UNKNOWN

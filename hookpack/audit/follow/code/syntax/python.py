@@ -4,8 +4,8 @@ import ast
 import warnings
 from collections.abc import Iterable
 
+from hookpack.audit.follow.checks.hidden_text import Spelled, hides_letters
 from hookpack.audit.follow.code import NOTHING, Node
-from hookpack.audit.follow.hidden_text import Spelled, hides_letters
 
 _ROLES = {
     "staticmethod": "function",

@@ -1,0 +1,1 @@
+"""Python and JavaScript source, parsed into the nodes that the machine evaluates."""
