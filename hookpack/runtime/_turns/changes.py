@@ -121,20 +121,21 @@ class Changes:
         if snapshot.is_git(self.root):
             return snapshot.take(self.root, self._start.earlier)
         # An edited file may lie beyond the bounded walk.
-        edited = self._activity().edited
+        edited = self.activity(self.turn.began).edited
         return snapshot.take(self.root, self._start.earlier, edited)
 
-    def _activity(self) -> Activity:
+    def activity(self, since: float) -> Activity:
+        """What the calls of this turn's agent have done."""
         from hookpack.runtime._turns.authors import Activity
 
         journal = calls.journal_path(self.turn.event.session_id)
-        return Activity([journal], self.root, self.turn.began, self.turn.agent)
+        return Activity([journal], self.root, since, self.turn.agent)
 
     def _compare(self) -> None:
         from hookpack.runtime._turns import authors
         from hookpack.runtime._turns.differences import Differences
 
-        turn, ours = self.turn, self._activity()
+        turn, ours = self.turn, self.activity(self.turn.began)
         found = Differences(self.root, self.base, self.now, turn.began)
         outputs = set(self._start.outputs) - ours.edited
         self.contents = {path: name for path, name in found.contents.items() if path not in outputs}

@@ -1,70 +1,65 @@
-"""Count the agent's own run of the gate's tests, where it shows a pass on the present content."""
+"""Count the agent's own pass of the gate's tests, if no code has changed since."""
 
 from __future__ import annotations
 
-import re
+import os
 
 from hookpack.runtime._consent import source_checkout
-from hookpack.runtime._turns import turn
-from hookpack.runtime.paths import absolute
-from test_gate import output, verdict
-from test_gate.plan import plan
-from test_gate.python import ON_IMPORT_PATH
-from test_gate.relevance import Relevance
-from test_gate.results import Result, Results
+from hookpack.runtime._turns import snapshot
+from hookpack.runtime.files import changed_ns, read_start
+from hookpack.runtime.paths import ancestors
+from test_gate.own_runs import record_path
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hookpack.runtime.event import Event
+    from hookpack.runtime._turns.changes import Changes
+    from test_gate.job import Job
+    from test_gate.relevance import Relevance
 
-# One command, perhaps after a `cd` and before filters that keep the end of its output.
-_CALL = re.compile(
-    r"(?:cd (?P<folder>[^\s;&|$`'\"~]+|\"[^\"$`]+\"|'[^']+') && )?(?P<command>.+?)(?: 2>&1)?"
-    r"(?P<pipe> ?\| ?(?:cat|tail(?: -n)?(?: -?\d+)?))?"
-)
 _SELF_CONTAINED = ("cargo ", "go ", "npm ", "pnpm ", "yarn ", "bun ", "mix ", "dotnet ")
-_LAUNCHER = re.compile(
-    r"^(?:PYTHONPATH=\.\S* |(?:uv|poetry) run (?:--no-sync |--frozen )?)?"
-    r"(?:(?:\S*/)?python[\d.]* (?:-m )?|\S*/bin/)?"
-)
-# These change what is printed or when a failing run ends, and not which tests must pass.
-_NEUTRAL = re.compile(
-    r" (?:-q+|-v+|-x|-B|-o|--quiet|--verbose|--tb=\w+|--no-header|--no-fail-fast|--no-?input"
-    r"|--nologo|--offline|--console=plain|-short|-count=1)(?= |$)|(?<=npm|arn) run(?= )"
-)
+_NOTING_S = 2  # A command's start is worked out from when its end was noted, which is later.
 
 
-def credit(event: Event) -> None:
-    call = _CALL.fullmatch(str(event.tool_input.get("command")).strip())
-    response = event.data.get("tool_response")
-    if not call or not isinstance(response, dict) or event.tool_input.get("run_in_background"):
-        return
-    if response.get("interrupted") or response.get("backgroundTaskId"):
-        return
-    said = f"{response.get('stdout') or ''}\n{response.get('stderr') or ''}"
-    text = output.clean(said.encode("utf-8", "replace"))
-    # A call that gets this event exited 0, but after a pipe that is the filter's status.
-    if not verdict.shows_a_pass(call["command"], text, status_is_known=not call["pipe"]):
-        return
-    now = turn.current(event)
-    # `cwd` is where the call ended, or where the client put the shell back.
-    folder = absolute((call["folder"] or ".").strip("'\""), event.cwd)
-    if call["folder"] and event.cwd.endswith("/" + call["folder"].strip("'\"./")):
-        folder = event.cwd
-    changes = now.compared()
-    relevance = Relevance(changes, event.pack)
-    paths = relevance.among(changes.paths)
-    for job in plan(now.root, event.pack.project, event.pack.options, paths) if paths else ():
-        is_same = job.folder == folder and _essence(job.command) == _essence(call["command"])
-        if is_same and not _may_run_other_code(job.command, now.root, job.obstacle):
-            Results(event, changes, relevance).add(job, Result({}, [], passed=True))
-            event.log("tests-passed", f"{job.label}, run by the agent")
+def agent_has_passed(job: Job, changes: Changes, relevance: Relevance) -> bool:
+    """A pass is asked about once, since the gate then keeps its own result."""
+    record = record_path(changes.turn.event, job.folder, job.command)
+    if not (noted := read_start(record, 40)):
+        return False
+    os.unlink(record)
+    # In a worktree, the agent's Python may have imported the main checkout's code.
+    may_stray = source_checkout(changes.root) and not job.command.startswith(_SELF_CONTAINED)
+    if job.obstacle or job.builds or may_stray or float(noted) < changes.turn.began:
+        return False
+    return not _has_changed_since(float(noted), changes, relevance)
 
 
-def _essence(command: str) -> str:
-    return _NEUTRAL.sub("", _LAUNCHER.sub("", command.removeprefix(ON_IMPORT_PATH)))
+def _has_changed_since(moment: float, changes: Changes, relevance: Relevance) -> bool:
+    """Every file is looked at, since one that was put back to its commit is in no status."""
+    root, later = changes.root, changes.activity(moment)
+    if snapshot.is_git(root):
+        listed = snapshot.git(root, "ls-files", "-z", "--recurse-submodules")
+        if listed is None:
+            return True
+        files = {*listed.split("\0")[:-1], *changes.now.files, *changes.contents}
+    else:
+        files = {*changes.now.files, *changes.contents}
+    files = {path for path in files if snapshot.BY_PRODUCTS.isdisjoint(path.split("/"))}
+    newer = {path for path in files if _changed_at(f"{root}/{path}") > moment}
+    if relevance.among(newer | (later.edited & files)):
+        return True
+    # A deleted file shows only in its folder's time, which saving a document also sets. So that
+    # time counts from the first command that could have deleted one.
+    starts = [start for start, _ in later.commands]
+    first_command = max(moment, min([*starts, later.background_since]) - _NOTING_S)
+    if not changes.turn.sees_every_call() and not newer:
+        first_command = moment
+    parents = {os.path.dirname(f"{root}/{path}") for path in files}
+    folders = {folder for parent in parents for folder in ancestors(parent, root)}
+    return any(_changed_at(folder) > first_command for folder in folders)
 
 
-def _may_run_other_code(command: str, root: str, obstacle: str) -> bool:
-    """In a worktree, the agent's Python may have imported the main checkout's code."""
-    return bool(obstacle or (source_checkout(root) and not command.startswith(_SELF_CONTAINED)))
+def _changed_at(path: str) -> float:
+    try:
+        return changed_ns(os.lstat(path)) / 1e9
+    except OSError:
+        return 0

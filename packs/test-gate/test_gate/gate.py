@@ -12,6 +12,7 @@ from hookpack.runtime.state import file_name
 from hookpack.runtime.text import printable, shorten
 from test_gate import output
 from test_gate.baseline import failures_at_start, moves_seen_from
+from test_gate.credit import agent_has_passed
 from test_gate.failures import failures_in, new_among
 from test_gate.plan import plan
 from test_gate.relevance import Relevance
@@ -87,6 +88,10 @@ class Gate:
             self.event.log("stood-aside", f"{job.folder} is not trusted")
             if notice := refusal_notice(self.event, job.folder):
                 self.notes.append("it " + notice.removeprefix(f"{pack.name} "))
+            return ""
+        if agent_has_passed(job, self.changes, self.relevance):
+            self.results.add(job, Result({}, [], passed=True))
+            self.event.log("tests-passed", f"{job.label}, run by the agent")
             return ""
         if result := self.results.for_this_tree(job):
             self.event.log("stood-aside", f"{job.label} has already run on this content")

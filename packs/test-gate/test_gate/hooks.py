@@ -26,9 +26,9 @@ def on_subagent_start(event: Event) -> None:
 def after_call(event: Event) -> None:
     calls.note(event)
     if event.tool_name == "Bash" and _may_run_tests(event):
-        from test_gate.credit import credit
+        from test_gate import own_runs
 
-        credit(event)
+        own_runs.note(event)
 
 
 def _may_run_tests(event: Event) -> bool:
@@ -36,7 +36,7 @@ def _may_run_tests(event: Event) -> bool:
     configured = (options["command"], *options["commands"].values())
     if any(each and str(each) in command for each in configured):
         return True
-    # Only a command on its own is credited, and looking closer costs two interpreter starts.
+    # Only a command on its own is credited, so the others are spared the import.
     has_set_up = command.startswith(("cd ", "cmake --build "))
     alone = command.rpartition(" && ")[2] if has_set_up else command
     is_alone = not any(sign in alone for sign in ("&&", ";", "| head", "| grep"))

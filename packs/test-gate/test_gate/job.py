@@ -26,6 +26,7 @@ class Job:
         self.obstacle = obstacle
         self.program = program
         self.past_failures: Job | None = None
+        self.builds: list[str] = []
         self.label = f"`{command}` in {folder}"
 
 

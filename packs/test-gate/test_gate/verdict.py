@@ -6,7 +6,6 @@ import os
 import re
 
 from test_gate.job import read
-from test_gate.output import FAILURE_LINE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -30,11 +29,6 @@ _SOME_PASSED = re.compile(
     r"|ok\s+\S+\s+\S+$|[1-9]\d* (?:examples?|(?:doc)?tests?|runs).*, 0 failures|Passed! "
     r"|Test run summary: Passed!|\[\w+\] Tests run: [1-9]|100% tests passed"
     r"|> Task \S*:test(?: UP-TO-DATE| FROM-CACHE)?$)",
-    re.M,
-)
-_FAILURE_COUNT = re.compile(
-    r"\b[1-9]\d* (?:fail(?:ed|ing|ures?)?|errors?)\b|^\S fail [1-9]|^npm (?:error|ERR)|ELIFECYCLE"
-    r"|^make.*\*\*\*|threshold",
     re.M,
 )
 _NO_TESTS = re.compile(
@@ -84,17 +78,6 @@ _MANIFESTS = (
     "requirements-dev.txt", "Cargo.toml", "go.mod", "pom.xml", "build.gradle", "build.gradle.kts",
     "mix.exs", "Gemfile",
 )  # fmt: skip
-
-
-def shows_a_pass(command: str, text: str, status_is_known: bool) -> bool:
-    """For a run that exited 0. If that was a pipe's status, the output must end in a pass."""
-    if _checked_nothing(command, text) or _SOME_FAILED.search(text):
-        return False
-    if status_is_known:
-        return True
-    if _FAILURE_COUNT.search(text) or any(map(FAILURE_LINE.search, text.split("\n"))):
-        return False
-    return bool(_SOME_PASSED.search("\n".join(text.split("\n")[-12:])))
 
 
 def _checked_nothing(command: str, text: str) -> bool:

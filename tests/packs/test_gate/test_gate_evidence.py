@@ -123,6 +123,27 @@ def test_the_agents_own_pass_counts(box, command, said, is_credited):
     assert runs(box) == (0 if is_credited else 1)
 
 
+@pytest.mark.parametrize(
+    ("command", "is_credited"),
+    [
+        ("git commit -qam Done", True),
+        ("git checkout -q lib/b.py", False),
+        ("rm lib/c.py", False),
+        ("echo 3 >lib/c.py", False),
+    ],
+)
+def test_a_pass_counts_only_while_the_code_stays_as_it_was(box, command, is_credited):
+    start(box, {**PYTEST, "conftest.py": COUNTED, "lib/b.py": "1"})
+    for name in ("lib/b.py", "lib/c.py", "lib/d.py"):
+        box.write(name, "2")
+    call = {"tool_input": {"command": "pytest"}, "tool_response": {"stdout": "1 passed"}}
+    box.fire("PostToolUse", tool_name="Bash", **call)
+    box.run("sh", "-c", command)
+    box.tool("Bash", "PostToolUse", command=command)
+    assert not box.fire("Stop").stdout
+    assert runs(box) == (0 if is_credited else 1)
+
+
 def test_uv_without_a_virtualenv_installs_nothing(box):
     start(box, {**PYTEST, "uv.lock": ""})
     assert "uv sync" in edit(box, "app.py", "x = 1\n").message

@@ -11,7 +11,8 @@ import pytest
 from test_gate import output
 from test_gate.failures import UNNAMED, failures_in, new_among
 from test_gate.job import Job
-from test_gate.verdict import shows_a_pass, why_not_run
+from test_gate.own_runs import shows_a_pass
+from test_gate.verdict import why_not_run
 
 LINES = Path(__file__).with_name("outputs.jsonl").read_text("utf-8").splitlines()
 SAMPLES = {sample["name"]: sample for sample in map(json.loads, LINES)}
@@ -25,7 +26,9 @@ def test_verdict(name):
     cause = why_not_run(job, sample["status"], text, changes)
     assert (not cause) == name.endswith(("passes", "fails", "cannot collect"))
     assert (cause == "no tests were found") == name.endswith(("no tests", "skips all"))
-    assert shows_a_pass(job.command, text, status_is_known=False) == name.endswith("passes")
+    for status_is_known in {False, sample["status"] == 0}:
+        shown = shows_a_pass(job.command, sample["output"], status_is_known)
+        assert shown == name.endswith("passes")
 
 
 @pytest.mark.parametrize("name", [name for name in SAMPLES if name.endswith("fails")])
