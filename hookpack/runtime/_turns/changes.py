@@ -103,8 +103,11 @@ class Changes:
     def outputs(self) -> set[str]:
         return set(self._start.outputs) - set(self.paths)
 
-    def disown_outputs(self) -> None:
-        """Call after running a check in the tree: what it wrote is not the agent's change."""
+    def disown_outputs(self) -> list[str]:
+        """Call after running a check in the tree: what it wrote is not the agent's change.
+
+        Returns those files that were not there before it.
+        """
         from hookpack.runtime._turns.authors import is_source
 
         before, self.now = self.now, self._look()
@@ -116,6 +119,11 @@ class Changes:
         if outputs := {path for path in written if not is_source(path)} - {*self._start.outputs}:
             self._start.outputs += sorted(outputs)
             self._start.save(self.base)
+        return sorted(
+            path
+            for path in written - before.files.keys()
+            if self.now.committed.get(path) == snapshot.ABSENT
+        )
 
     def _look(self) -> snapshot.Snapshot:
         if snapshot.is_git(self.root):

@@ -30,6 +30,8 @@ BY_PRODUCTS = frozenset(
     )
 )  # fmt: skip
 BUILD_FOLDERS = frozenset(("target", "build", "dist", "obj", "venv", "coverage", "vendor"))
+_MARKERS = ("/CMakeCache.txt", "/CACHEDIR.TAG", "/pyvenv.cfg", "/build.ninja")
+_PROJECT_FILES = ("CMakeLists.txt", "pyproject.toml", "setup.py", "requirements.txt")
 _STATUS = (
     "status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames",
     "--untracked-files=all", "--ignore-submodules=none",
@@ -75,14 +77,25 @@ def take(root: str, earlier: Snapshot | None = None, edits: Iterable[str] = ()) 
         head, committed = _parse_status(status)
     reader = _Reader(earlier.known if earlier else {})
     files = {}
+    generated = _generated_folders(root, committed)
     for path, original in committed.items():
-        if BY_PRODUCTS.isdisjoint(path.split("/")):
+        if BY_PRODUCTS.isdisjoint(path.split("/")) and (original or not path.startswith(generated)):
             content = reader.identify(f"{root}/{path}")
             if content != original:
                 files[path] = content
     taken = Snapshot(head, files, reader.known)
     taken.committed = committed
     return taken
+
+
+def _generated_folders(root: str, paths: Iterable[str]) -> tuple[str, ...]:
+    """Build folders and environments under any name, by the file that their tool leaves in them."""
+    folders = [os.path.dirname(path) for path in paths if path.endswith(_MARKERS)]
+    return tuple(
+        f"{folder}/"
+        for folder in folders
+        if not any(os.path.exists(f"{root}/{folder}/{name}") for name in _PROJECT_FILES)
+    )
 
 
 def as_of(root: str, now: Snapshot, moment: float) -> Snapshot:

@@ -1,4 +1,4 @@
-"""Which changed files a Subversion or Mercurial update brought."""
+"""What Subversion or Mercurial knows of changed files."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ import time
 
 from hookpack.runtime import process
 from hookpack.runtime._facts.mercurial import PLAIN_HG
-from hookpack.runtime._turns.snapshot import GIT_TIMEOUT_S
+from hookpack.runtime._turns.snapshot import GIT_TIMEOUT_S, is_git
 
 
 def brought(root: str, changed: set[str], began: float) -> set[str]:
@@ -25,6 +25,22 @@ def brought(root: str, changed: set[str], began: float) -> set[str]:
     if found and touched is not None:
         found |= {path for path in changed - touched if not os.path.lexists(f"{root}/{path}")}
     return found
+
+
+def unversioned(root: str, new: list[str]) -> list[str]:
+    """Those of the files that a snapshot took for new which version control does not ignore."""
+    try:
+        if os.path.isdir(f"{root}/.svn"):
+            listed = [
+                row[8:] for row in _ask(root, "svn", "status").splitlines() if row[:1] == b"?"
+            ]
+        elif os.path.isdir(f"{root}/.hg"):
+            listed = _ask(root, "hg", "status", "-0nu").split(b"\0")
+        else:
+            return new if is_git(root) else []
+    except OSError:
+        return []
+    return sorted({os.fsdecode(path).replace(os.sep, "/") for path in listed}.intersection(new))
 
 
 def _subversion(root: str, began: float) -> tuple[set[str], set[str] | None]:

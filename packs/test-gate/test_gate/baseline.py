@@ -7,11 +7,12 @@ import re
 
 from hookpack.runtime.text import shell_word
 from test_gate.failures import failures_in
-from test_gate.job import Job, read
+from test_gate.job import read
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hookpack.runtime._turns.changes import Changes
+    from test_gate.job import Job
     from test_gate.running import Runner
 
 MAX_NAMED_FILES = 50
@@ -36,10 +37,10 @@ def failures_at_start(
                 return {}, "a file names the working copy by its full path"
             if not os.path.isdir(folder):
                 return {}, ""
-            command = _narrowed(job, list(failures), folder, moves_seen_from(job.folder, changes))
+            command = narrowed(job, list(failures), folder, moves_seen_from(job.folder, changes))
             if not command:
                 return {}, ""
-            run = runner.run(Job(command, folder, job.why), timeout, copy)
+            run = runner.run(job.with_command(command, folder), timeout, copy)
     except NoCopyError as error:
         return {}, f"the starting content could not be copied, since {error}"
     if run.timed_out:
@@ -71,7 +72,7 @@ def _recipes(job: Job) -> str:
     return "\n".join(recipes + scripts)
 
 
-def _narrowed(job: Job, names: list[str], folder: str, moves: dict[str, str]) -> str:
+def narrowed(job: Job, names: list[str], folder: str, moves: dict[str, str]) -> str:
     """For pytest, only the files with failures; nothing if the turn wrote all of those."""
     files = sorted({name.partition("::")[0] for name in names})
     is_named = all(os.path.isfile(os.path.join(job.folder, file)) for file in files)

@@ -25,7 +25,9 @@ _MANIFESTS = {
 }
 
 
-def manifests_of_dependents(root: str, paths: list[str]) -> list[str]:
+def affected_packages(root: str, paths: list[str]) -> dict[str, list[str]]:
+    """The manifest of each, with those of the changed or affected packages that it needs, in an
+    order in which they can be built."""
     if snapshot.is_git(root):
         patterns = [f":(glob)**/{name}" for name in _MANIFESTS]
         listed = snapshot.git(root, "ls-files", "-zco", "--exclude-standard", "--", *patterns)
@@ -33,15 +35,15 @@ def manifests_of_dependents(root: str, paths: list[str]) -> list[str]:
     else:
         files = snapshot.walk(root)
     files = [path for path in files if snapshot.BY_PRODUCTS.isdisjoint(path.split("/"))]
-    found = []
+    found = {}
     for kind in _MANIFESTS:
         manifests = [path for path in files if os.path.basename(path) == kind]
         if len(manifests) > 1:
-            found += _dependents(root, kind, manifests[:MAX_MANIFESTS], paths)
+            found.update(_affected(root, kind, manifests[:MAX_MANIFESTS], paths))
     return found
 
 
-def _dependents(root: str, kind: str, manifests: list[str], paths: list[str]) -> list[str]:
+def _affected(root: str, kind: str, manifests: list[str], paths: list[str]) -> dict[str, list[str]]:
     own_name, needed_names = (re.compile(pattern, re.M) for pattern in _MANIFESTS[kind])
     names: dict[str, str] = {}
     users: dict[str, list[str]] = {}
@@ -52,18 +54,23 @@ def _dependents(root: str, kind: str, manifests: list[str], paths: list[str]) ->
         if named or kind == "package.json":
             for needed in needed_names.finditer(text):
                 users.setdefault(_plain(needed[needed.lastindex or 0]), []).append(manifest)
-    changed = {_owner(path, kind, names) for path in paths} - {""}
-    reached = sorted(changed)
-    seen = set(changed)
+    reached = sorted({_owner(path, kind, names) for path in paths} - {""})
+    needs: dict[str, list[str]] = {manifest: [] for manifest in reached}
     for manifest in reached:
-        fresh = [
-            user
-            for user in dict.fromkeys(users.get(names.get(manifest, ""), []))
-            if user not in seen
-        ]
-        seen.update(fresh)
-        reached += fresh
-    return reached[len(changed) :]
+        for user in dict.fromkeys(users.get(names.get(manifest, ""), [])):
+            if user not in needs:
+                reached.append(user)
+            needs.setdefault(user, []).append(manifest)
+    return {user: _in_order(user, needs, {user}) for user in needs if set(needs[user]) - {user}}
+
+
+def _in_order(user: str, needs: dict[str, list[str]], seen: set[str]) -> list[str]:
+    ordered = []
+    for manifest in needs[user]:
+        if manifest not in seen:
+            seen.add(manifest)
+            ordered += [*_in_order(manifest, needs, seen), manifest]
+    return ordered
 
 
 def _owner(path: str, kind: str, names: dict[str, str]) -> str:

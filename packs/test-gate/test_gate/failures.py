@@ -50,12 +50,27 @@ _TIMES_AND_PLACES = re.compile(
 )
 _MOCHA_TOTAL = re.compile(r"^ +\d+ failing$", re.M)
 _CARGO_TARGET = "error: test failed"
+_GO_PACKAGE = "FAIL\t"
+_MAKE_ERROR = re.compile(r"^g?make(?:\[\d+\])?: (?:\*\*\* )?\[.*\] .*$", re.M)
+_MAKE_TALK = re.compile(r"^g?make(?:\[\d+\])?: .*$", re.M)
 _MAVEN_TOTAL = "Tests run: "
 
 
 def failures_in(text: str, root: str) -> dict[str, str]:
     """Each name, with a digest of its first error that times, numbers and `root` do not alter."""
-    lines = text.replace(root, "").split("\n")
+    *steps, last = _MAKE_ERROR.split(text.replace(root, ""))
+    found: dict[str, str] = {}
+    # Each failed step of a make counts, also one that names no test beside one that does.
+    for step in [step for step in steps if _MAKE_TALK.sub("", step).strip()] or [last]:
+        for name, how in _failures_of_a_step(step).items():
+            found[name] = f"{found.get(name, '')} {how}".strip()
+    if steps and any(map(_NAMES.match, last.split("\n"))):
+        found.update(_failures_of_a_step(last))
+    return found
+
+
+def _failures_of_a_step(text: str) -> dict[str, str]:
+    lines = text.split("\n")
     starts = [
         (number, found)
         for number, line in enumerate(lines)
@@ -90,7 +105,7 @@ def new_among(failures: dict[str, str], old: dict[str, str]) -> list[str]:
 
 def _named_once(reports: list[re.Match[str]], is_mocha: bool) -> list[str]:
     """Each report's name. Mocha's details take the name that was listed under their number, and
-    Cargo's line for a target has none if one of its tests was named."""
+    the line for a Cargo target or a Go package has none if one of its tests was named."""
     names = []
     listed: dict[str, str] = {}
     previous = ""
@@ -101,11 +116,17 @@ def _named_once(reports: list[re.Match[str]], is_mocha: bool) -> list[str]:
             name = listed.pop(number)
         elif is_mocha:
             listed[number] = name
-        elif line.startswith(_CARGO_TARGET) and previous.startswith("---- "):
+        elif _sums_up(line, previous):
             name = ""
         names.append(name)
         previous = line
     return names
+
+
+def _sums_up(line: str, previous: str) -> bool:
+    if line.startswith(_GO_PACKAGE):
+        return "--- FAIL" in previous and not line.endswith("failed]")
+    return line.startswith(_CARGO_TARGET) and previous.startswith("---- ")
 
 
 def _collection_error(lines: list[str], name: str) -> list[str]:

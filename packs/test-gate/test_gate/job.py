@@ -15,6 +15,7 @@ class Job:
 
     `obstacle` is why it cannot be run as things stand. `program` is its interpreter's path, if any.
     `past_failures` runs the tests that a failure keeps this command from reaching.
+    `builds` are commands that bring up to date what the tests import from other packages.
     """
 
     def __init__(
@@ -27,7 +28,15 @@ class Job:
         self.program = program
         self.past_failures: Job | None = None
         self.builds: list[str] = []
-        self.label = f"`{command}` in {folder}"
+
+    @property
+    def label(self) -> str:
+        return f"`{' && '.join([*self.builds, self.command])}` in {self.folder}"
+
+    def with_command(self, command: str, folder: str = "") -> Job:
+        job = Job(command, folder or self.folder, self.why)
+        job.builds = self.builds
+        return job
 
 
 def read(folder: str, name: str) -> str:

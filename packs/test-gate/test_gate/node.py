@@ -7,9 +7,12 @@ import re
 
 from hookpack.runtime._consent import source_checkout
 from hookpack.runtime._facts.toolchains import NODE_LOCK_FILES
+from hookpack.runtime._turns.snapshot import BUILD_FOLDERS, git, is_git
 from hookpack.runtime.fastjson import loads
 from hookpack.runtime.paths import ancestors, relative
+from hookpack.runtime.text import shell_word
 from test_gate.job import Job, names_in, read
+from test_gate.steps import without_first_check
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,12 +23,6 @@ _LOCKS = {"pnpm-workspace.yaml": "pnpm", **NODE_LOCK_FILES}
 _WATCH = re.compile(r"\s--watch(?:All)?(?:=true)?(?=\s|$)|(?<=vitest) (?:watch|dev|-w)(?=\s|$)")
 _WATCHER = re.compile(r"\b(?:nodemon|chokidar|watchexec|onchange)\b|cypress open|mocha.* -w\b")
 _BAIL = re.compile(r"\s--(?:bail(?:[= ](?:\d+|true))?|fail-fast)(?=\s|$)")
-# Only these are passed over. Any other step may prepare for the tests, or guard them.
-_LINT_STEPS = re.compile(
-    r"^(?:(?:(?:npm|pnpm|yarn|bun) (?:run )?)?"
-    r"(?:lint|eslint|oxlint|biome|xo|standard|prettier|typecheck|type-check|test:types|test:lint"
-    r"|tsc --noEmit)(?![\w-])[^&|;]*&&\s*)+"
-)
 _BROAD = re.compile(
     r"\b(?:turbo|lerna|nx|foreach|playwright|cypress)\b|\s(?:-r|--recursive|-ws|--workspaces)\b"
 )
@@ -37,6 +34,23 @@ def is_broad(job: Job) -> bool:
     name = job.command.partition(" run ")[2].partition(" ")[0]
     script = scripts.get(name) if job.why == "package.json" and isinstance(scripts, dict) else ""
     return bool(_BROAD.search(str(script)))
+
+
+def build_command(package: str, user: str, root: str) -> str:
+    """What to run in the folder `user` if it imports the build output of `package`."""
+    manifest = _parse(read(package, "package.json")) or {}
+    scripts = manifest.get("scripts")
+    script = scripts.get("build") if isinstance(scripts, dict) else None
+    entries = str([manifest.get(key) for key in ("main", "module", "exports", "bin")])
+    if not isinstance(script, str) or _WATCH.search(script) or _BROAD.search(script):
+        return ""
+    files = re.findall(r"'(?:\./)?([\w.-][^']*\.[cm]?js)'", entries)
+    if is_git(root):
+        is_built = files and git(package, "check-ignore", "--", *files)
+    else:
+        is_built = any(file.partition("/")[0] in BUILD_FOLDERS for file in files)
+    place = shell_word(os.path.relpath(package, user).replace(os.sep, "/"))
+    return f"(cd {place} && {_manager(package, root)} run build)" if is_built else ""
 
 
 def find(folder: str, root: str) -> Job | None:
@@ -63,8 +77,7 @@ def find(folder: str, root: str) -> Job | None:
             once = " -- --watch=false" if body.startswith("ng test") else ""
             once = once if manager == "npm" else once[3:]
             job = Job(f"{manager} run {name}{once}", folder, "package.json", obstacle)
-            if (rest := _without_early_exits(body, folder)) != body:
-                job.past_failures = _script_text(rest, folder, root)
+            job.past_failures = _past_failures(body, folder, root)
             return job
     for body in usable.values():
         # An explicit --watch beats CI=true, so run the script's own text without it.
@@ -78,11 +91,20 @@ def _script_text(text: str, folder: str, root: str, obstacle: str = "") -> Job:
     return Job(f'PATH="{path}:$PATH"; {text}', folder, "package.json", obstacle)
 
 
-def _without_early_exits(body: str, folder: str) -> str:
-    """Without the linters at its start, and without stopping at the first test that fails."""
-    body = _BAIL.sub("", _LINT_STEPS.sub("", body))
+def _past_failures(body: str, folder: str, root: str) -> Job | None:
+    """The script without its first check, and without stopping at the first test that fails."""
+    rest = _without_bail(without_first_check(body), folder)
+    if rest == body:
+        return None
+    job = _script_text(rest, folder, root)
+    job.past_failures = _past_failures(rest, folder, root)
+    return job
+
+
+def _without_bail(body: str, folder: str) -> str:
+    body = _BAIL.sub("", body)
     settings = [read(folder, name) for name in names_in(folder) if name.startswith(".mocharc")]
-    if any("bail" in text for text in settings):
+    if "--no-bail" not in body and any("bail" in text for text in settings):
         return re.sub(r"(?<![\w/.-])mocha(?=\s|$)", "mocha --no-bail", body)
     return body
 

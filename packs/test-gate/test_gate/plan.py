@@ -9,7 +9,7 @@ from hookpack.runtime.errors import PackError
 from hookpack.runtime.paths import absolute, ancestors, relative, work_root
 from hookpack.runtime.patterns import Patterns
 from test_gate import node
-from test_gate.dependents import manifests_of_dependents
+from test_gate.dependents import affected_packages
 from test_gate.job import FROM_OPTIONS, Job, names_in
 from test_gate.runners import CARGO_TEST, jobs_in
 
@@ -62,7 +62,7 @@ def plan(root: str, project: str, options: dict[str, Any], changes: list[str]) -
 
 def _found(root: str, home: str, changes: list[str]) -> list[Job]:
     """The nearest part with tests for each change, and for each package that depends on it."""
-    dependents = [] if changes == ["."] else manifests_of_dependents(root, changes)
+    dependents = {} if changes == ["."] else affected_packages(root, changes)
     offered: dict[str, list[Job]] = {}
     chosen: dict[str, Job] = {}
     shared = False
@@ -77,15 +77,22 @@ def _found(root: str, home: str, changes: list[str]) -> list[Job]:
                 offered[folder] = jobs_in(folder, root) if is_part else []
             if offered[folder] and (not owners or _builds(offered[folder], owners)):
                 owners = offered[folder]
-        if path in dependents:
+        if path in dependents and path not in changes:
             owners = [job for job in owners if not node.is_broad(job)]
         own = [job for job in owners if path.endswith((*_endings(job), f"/{job.why}"))]
         chosen.update({job.label: job for job in own or owners})
         # A lock file or a library with no tests of its own may affect every part.
-        shared = shared or not (owners or path in dependents)
+        shared = shared or (not owners and path in changes)
     if shared:
         chosen.update({job.label: job for job in _parts(home, root)})
-    return _without_covered(list(chosen.values()))
+    jobs = _without_covered(list(chosen.values()))
+    for job in jobs:
+        manifest = relative(f"{job.folder}/package.json", root) if job.why == "package.json" else ""
+        packages = [
+            os.path.dirname(f"{root}/{path}") for path in dependents.get(manifest or "", [])
+        ]
+        job.builds = [line for at in packages if (line := node.build_command(at, job.folder, root))]
+    return jobs
 
 
 def project_in(root: str, project: str) -> str:

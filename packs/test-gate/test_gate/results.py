@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from test_gate.job import Job
     from test_gate.relevance import Relevance
 
-FORMAT = 1
+FORMAT = 2
 MAX_KEPT = 20
 
 
@@ -24,6 +24,7 @@ class Result:
         self.failures = failures
         self.new = new
         self.passed = passed
+        self.stopped_early = False
 
 
 class Results:
@@ -85,4 +86,6 @@ class Results:
 
 
 def _result(row: dict[str, Any]) -> Result:
-    return Result(row["failures"], row["new"], row["passed"])
+    result = Result(row["failures"], row["new"], row["passed"])
+    result.stopped_early = row["stopped_early"]
+    return result

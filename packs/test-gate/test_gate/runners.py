@@ -8,6 +8,7 @@ from hookpack.runtime.paths import find_upward
 from hookpack.runtime.text import shell_word
 from test_gate import node, python
 from test_gate.job import Job, names_in, read
+from test_gate.steps import make_past_failures
 
 # An old failure must not end the run before a new one is reached.
 CARGO_TEST = "cargo test --no-fail-fast"
@@ -34,6 +35,8 @@ _TASK_FILES = {
 def jobs_in(folder: str, root: str) -> list[Job]:
     """A task named as the quick tests, else each language's own runner, else a `test` task."""
     names = names_in(folder)
+    if "CMakeCache.txt" in names and "CMakeLists.txt" not in names:
+        return []  # Its Makefile is generated, and tests whatever was last built.
     if quick := _task(folder, names, _QUICK):
         return [quick]
     found = [python.find(folder, root), node.find(folder, root), *_toolchains(folder, root, names)]
@@ -50,7 +53,12 @@ def _task(folder: str, names: list[str], targets: tuple[str, ...]) -> Job | None
         rest = _OPTIONAL_PARAMETERS if program == "just" else r"(?: +[\w-]+)*"
         for target in targets:
             if re.search(rf"^@?{target}{rest} *:(?!:?=)", text, re.M):
-                return Job(f"{program} {target}", folder, name)
+                if program == "just":
+                    return Job(f"just {target}", folder, name)
+                job = Job(f"make -k {target}", folder, name)
+                if command := make_past_failures(text, target):
+                    job.past_failures = job.with_command(command)
+                return job
     return None
 
 
@@ -75,7 +83,12 @@ def _toolchains(folder: str, root: str, names: list[str]) -> list[Job]:
         found.append(("mix test", "mix.exs"))
     if "Gemfile" in names and (ruby := _ruby(folder, names)):
         found.append((ruby, "Gemfile"))
-    return [Job(command, folder, why) for command, why in found]
+    jobs = [Job(command, folder, why) for command, why in found]
+    for job in jobs:
+        if job.why == "pom.xml" and "<module>" in read(folder, "pom.xml"):
+            # Maven skips the modules that need one whose tests fail.
+            job.past_failures = job.with_command(f"{job.command} -Dmaven.test.failure.ignore")
+    return jobs
 
 
 def _dotnet(folder: str, root: str, names: list[str]) -> tuple[str, str] | None:

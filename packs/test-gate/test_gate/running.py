@@ -13,6 +13,7 @@ from hookpack.runtime.process import run_merged
 from test_gate import output
 from test_gate.job import FROM_OPTIONS
 from test_gate.python_probe import Probe
+from test_gate.steps import hides_failure
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -67,7 +68,8 @@ class Runner:
         probe = Probe(self.event.session_dir(), others, here) if others else None
         if probe:
             probe.join(env)
-        argv = ["bash" if shutil.which("bash") else "sh", "-c", job.command]
+        line = " && ".join([*job.builds, f"{{ {job.command}\n}}"]) if job.builds else job.command
+        argv = ["bash" if shutil.which("bash") else "sh", "-c", line]
         began = time.monotonic()
         try:
             done = run_merged(
@@ -76,7 +78,9 @@ class Runner:
         finally:
             strays = probe.finish() if probe else None
         seconds = time.monotonic() - began
-        return Run(done.returncode, output.clean(done.stdout), done.timed_out, seconds, strays)
+        text = output.clean(done.stdout)
+        status = done.returncode or int(hides_failure(job.command, text))
+        return Run(status, text, done.timed_out, seconds, strays)
 
     def _environment(self, job: Job, copy: StartingCopy | None) -> dict[str, str]:
         self._shell_environment = self._shell_environment or shell_environment(self.event)

@@ -13,7 +13,7 @@ CASES = [
     ({"uv.lock": "", "pytest.ini": ""}, "a.py", [".venv/bin/python -m pytest -q"]),
     ({"A.sln": "A.csproj"}, "a.cs", ["dotnet test ./A.sln --nologo"]),
     ({"A.sln": "A.csproj", "global.json": PLATFORM}, "a.cs", ["dotnet test --solution ./A.sln"]),
-    ({"A.sln": "A.vcxproj", "Makefile": "test:\n"}, "a.cc", ["make test"]),
+    ({"A.sln": "A.vcxproj", "Makefile": "test:\n"}, "a.cc", ["make -k test"]),
     ({"justfile": "test *args='':\n  x\n"}, "a", ["just test"]),
     ({"justfile": 'test a="b: c" +d="e": build\n  x\n'}, "a", ["just test"]),
     ({"justfile": "test name:\n  x\n"}, "a", []),
@@ -26,7 +26,7 @@ CASES = [
         "a.rb",
         ["bundle exec rake test"],
     ),
-    ({"Gemfile": "gem 'jekyll'", "Makefile": "test:\n"}, "a.c", ["make test"]),
+    ({"Gemfile": "gem 'jekyll'", "Makefile": "test:\n"}, "a.c", ["make -k test"]),
     (
         {"package.json": '{"scripts": {"test": "x", "test:fast": "y"}}'},
         "a.js",

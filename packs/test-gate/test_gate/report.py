@@ -1,0 +1,54 @@
+"""What the agent and the user are told of failing tests."""
+
+from __future__ import annotations
+
+from hookpack.runtime.text import printable, shorten
+from test_gate import output
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from test_gate.job import Job
+    from test_gate.results import Result
+
+MAX_REASON = 4000
+MAX_NAMES = 10
+
+
+def block_reason(job: Job, result: Result, text: str, attempt: str) -> str:
+    """With no `text`, the result is an earlier run's. The log shows the first line alone."""
+    count = "1 failure is" if len(result.new) == 1 else f"{len(result.new)} failures are"
+    lines = [
+        f"The tests fail (attempt {attempt}), and {count} new.",
+        listed(result.new),
+        f"Command: {label(job)}",
+        "Fix the cause, without skipping or weakening tests. If your changes did not cause "
+        "it, tell the user.",
+    ]
+    if old := sorted(result.failures.keys() - result.new):
+        lines.append(f"Another {len(old)} failed before this turn too; you need not fix those.")
+    opening = "\n".join(lines) + "\n\n"
+    if not text:
+        return opening + "No file has changed since that run. Run the command to see more."
+    text = output.without_reports(text, old, result.new)
+    return opening + output.excerpt(text, MAX_REASON - output.width(opening), result.new)
+
+
+def only_old_failures(job: Job, result: Result) -> str:
+    names = listed(list(result.failures))
+    if result.stopped_early:
+        return (
+            f"the changes may be untested. The tests fail as they did before, and any that come "
+            f"after that failure did not run: {label(job)}.\n{names}"
+        )
+    return f"no new failure, but the tests still fail as they did before: {label(job)}.\n{names}"
+
+
+def label(job: Job) -> str:
+    return shorten(printable(job.label), 700)
+
+
+def listed(names: list[str]) -> str:
+    lines = [f"- {shorten(name, 120)}" for name in names[:MAX_NAMES]]
+    if len(names) > MAX_NAMES:
+        lines.append(f"- and {len(names) - MAX_NAMES} more")
+    return "\n".join(lines)

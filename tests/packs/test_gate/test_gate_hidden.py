@@ -1,0 +1,122 @@
+"""What could hide a new failure, or pass for one: early exits, stale builds and flaky tests."""
+
+import json
+
+import pytest
+from test_gate.failures import failures_in
+from test_gate.steps import make_past_failures, without_first_check
+
+from tests.packs.test_gate.test_gate_evidence import COUNTED, edit
+from tests.packs.test_gate.test_gate_hooks import PYTEST, runs, start
+from tests.support.tools import need
+
+STEPS = {
+    "test_old.sh": "echo 'not ok 1 - old'; exit 1\n",
+    "test_new.sh": "grep -q 2 app.c || { echo wrong answer; exit 1; }\n",
+    "app.c": "2\n",
+}
+BOTH = "sh test_old.sh && sh test_new.sh"
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("Makefile", "test: a b\na:\n\tsh test_old.sh\nb:\n\tsh test_new.sh\n"),
+        ("Makefile", "test: lint\n\tsh test_new.sh\nlint:\n\tsh test_old.sh\n"),
+        ("Makefile", "test:\n\tsh test_old.sh\n\tsh test_new.sh\n"),
+        ("package.json", json.dumps({"scripts": {"test": f"true && {BOTH}"}})),
+    ],
+)
+def test_the_steps_after_an_old_failure_are_run(box, name, text):
+    need("make" if name == "Makefile" else "npm")
+    start(box, {**STEPS, name: text})
+    assert not edit(box, "app.c", "2 \n").blocked
+    assert "wrong answer" in edit(box, "app.c", "3\n").reason
+
+
+@pytest.mark.parametrize(
+    ("files", "options"),
+    [
+        ({"Makefile": "test:\n\ttest -f guard\n\ttouch $$HOME/harm\n"}, {}),
+        ({"Makefile": "test: a\n\tsh test_new.sh\na:\n\tsh test_old.sh\n"}, {}),
+        ({"all.sh": BOTH}, {"command": "sh all.sh"}),
+        ({}, {"command": BOTH}),
+    ],
+)
+def test_the_user_is_told_of_steps_that_cannot_be_reached(box, files, options):
+    start(box, {**STEPS, **files}, **options)
+    stop = edit(box, "app.c", "3\n")
+    assert (stop.blocked, "the changes may be untested" in stop.message) == (False, True)
+    assert not (box.home / "harm").exists()
+
+
+@pytest.mark.parametrize("step", ["test -n $DB", "./check-env", "tsc", "cd tests", "rm -r test_db"])
+def test_only_a_check_is_passed_over(step):
+    assert without_first_check(f"{step} && jest") == f"{step} && jest"
+    assert not make_past_failures(f"test:\n\t{step}\n\tjest\n", "test")
+
+
+def test_a_go_package_is_no_failure_beside_its_tests():
+    text = "--- FAIL: TestA (0.00s)\nFAIL\nFAIL\tus/a\t0.1s\nFAIL\tus/b [build failed]\nFAIL"
+    assert list(failures_in(text, "/app")) == ["TestA", "us/b [build failed]"]
+
+
+FLAKY = """\
+import os
+def test_flaky():
+    assert open(os.environ['HOME'] + '/runs').read() != 'run '
+"""
+
+
+def test_a_flaky_test_is_reported_and_does_not_block(box):
+    start(box, {**PYTEST, "conftest.py": COUNTED, "test_flaky.py": FLAKY})
+    stop = edit(box, "app.py", PYTEST["app.py"] + "# A comment\n")
+    assert (stop.blocked, "flaky" in stop.message) == (False, True)
+    before = runs(box)
+    assert not box.fire("Stop").stdout
+    assert runs(box) == before
+
+
+def test_a_test_that_fails_only_after_another_is_not_flaky(box):
+    start(box, PYTEST)
+    spoiler = "import app\ndef test_spoils():\n    app.two.__code__ = (lambda: 3).__code__\n"
+    assert "- test_app.py::test_two" in edit(box, "test_aa.py", spoiler).reason
+    assert "1 new" in (log := box.hookpack("log").stdout)
+    assert "test_app.py::test_two" in log
+
+
+def test_a_dependent_is_tested_against_a_fresh_build(box):
+    need("npm")
+    build = {"build": "mkdir -p dist && cp src.js dist/index.js"}
+    files = {
+        ".gitignore": "node_modules\ndist\n",
+        "package.json": '{"workspaces": ["lib", "app"]}',
+        "lib/package.json": json.dumps({"name": "lib", "main": "dist/index.js", "scripts": build}),
+        "lib/src.js": "exports.two = 2",
+        "lib/dist/index.js": "exports.two = 2",
+        "app/package.json": '{"scripts": {"test": "node a.js"}, "dependencies": {"lib": "*"}}',
+        "app/a.js": "require('lib').two.toFixed()",
+    }
+    (box.project / "node_modules").mkdir()
+    (box.project / "node_modules/lib").symlink_to("../lib")
+    start(box, files)
+    assert "toFixed" in edit(box, "lib/src.js", "exports.deux = 2").reason
+
+
+@pytest.mark.parametrize("system", ["git", "svn"])
+def test_programs_that_the_tests_compile_are_not_left_among_the_sources(box, system):
+    if system == "svn":
+        box.run(need("svnadmin"), "create", box.root / "server")
+        box.run("svn", "checkout", (box.root / "server").as_uri(), ".")
+    recipe = "test:\n\tprintf '\\177ELF' | tee built >mine\n\tdate >report.txt\n"
+    start(box, {"Makefile": recipe, "mine": "\x7fELF"}, git=system == "git")
+    assert not edit(box, "a.c", "x").stdout
+    assert "report.txt" in box.hookpack("log").stdout
+    left = [(box.project / name).exists() for name in ("built", "mine", "report.txt", "a.c")]
+    assert left == [False, True, True, True]
+
+
+def test_a_new_build_folder_is_no_change(box):
+    start(box, {"CMakeLists.txt": "", "Makefile": "test:\n\ttouch $$HOME/runs; false\n"})
+    box.write("b2/CMakeCache.txt", "")
+    assert not edit(box, "b2/Makefile", "test:\n\tfalse\n").stdout
