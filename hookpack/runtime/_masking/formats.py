@@ -5,7 +5,8 @@ from __future__ import annotations
 from hookpack.runtime._masking.values import ALPHANUMERIC, Secret, credential, secrets_of
 from hookpack.runtime.files import read_start
 
-MAX_BYTES = 1 << 20
+# So much of a file is read after every call. Values in the rest are known by their digests.
+READ_EACH_TIME, MAX_BYTES = 1 << 20, 16 << 20
 _NAME_BYTES = ALPHANUMERIC + b"_-./:@$"
 _QUOTES = (b'"', b"'", b"`")
 _FULL_OF_IDS = (".json", ".tfvars", ".tfstate", ".backup", "config")
@@ -13,9 +14,9 @@ _MAPS_OF_SECRETS = (b"secrets", b"passwords", b"tokens", b"api_keys")
 _OWN_FORMATS = ("netrc", "pgpass", "p4tickets", "p4tickets.txt", "git-credentials")
 
 
-def read_text(path: str) -> bytes:
+def read_text(path: str, limit: int = READ_EACH_TIME) -> bytes:
     """As UTF-8 with plain line ends. Nothing for a binary file."""
-    data = read_start(path, MAX_BYTES)
+    data = read_start(path, limit)
     if data.startswith((b"\xff\xfe", b"\xfe\xff")):
         data = data.decode("utf-16", "replace").encode()
     return b"" if data.count(0) else data.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n")

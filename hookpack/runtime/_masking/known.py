@@ -11,13 +11,15 @@ from hookpack.runtime.state import file_name, state_dir, state_path
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
     from typing import Any
 
+    from hookpack.runtime._masking.masker import Masker
     from hookpack.runtime._masking.values import Secret
 
-FORMAT = 1
+FORMAT = 2
 _MAX_BYTES = 16 << 20
-_VARIABLE_ENDINGS = (b"_KEY", b"_TOKEN", b"_SECRET", b"PASSWORD", b"PASSWD", b"DATABASE_URL")
+_VARIABLE_ENDINGS = tuple(b"_KEY TOKEN SECRET PASSWORD PASSWD _PASS _PAT DATABASE_URL".split())
 # One call may mask an output, a reply and a line of the log.
 _parsed: dict[tuple[str, str, bytes], list[Secret]] = {}
 
@@ -44,10 +46,20 @@ def write_listing(project: str, fields: dict[str, Any]) -> None:
         pass  # Then each call walks the tree.
 
 
-def read_secrets(files: dict[str, str]) -> list[Secret]:
+def masker_of(listing: dict[str, Any], more: Sequence[Secret] = ()) -> Masker | None:
+    """None if there is nothing to look for."""
+    secrets = [*_read_secrets(listing["secret"]), *more] if listing else [*more]
+    if not secrets and not listing.get("unread"):
+        return None
+    from hookpack.runtime._masking.masker import Masker
+
+    return Masker(secrets, listing.get("unread"), listing.get("salt", b""))
+
+
+def _read_secrets(files: dict[str, str]) -> list[Secret]:
     """Those of the files, and then those of the client's own environment."""
     from hookpack.runtime._masking.formats import read_text, secrets_in
-    from hookpack.runtime._masking.values import secrets_of
+    from hookpack.runtime._masking.values import TOKEN_STARTS, secrets_of
 
     secrets = []
     for path, source in files.items():
@@ -58,9 +70,10 @@ def read_secrets(files: dict[str, str]) -> list[Secret]:
                 secret.path, secret.source = path, source
         secrets += _parsed[key]
     for name, value in _environment().items():
-        for secret in secrets_of(name, value) if name.endswith(_VARIABLE_ENDINGS) else ():
-            secret.source = "the environment"
-            secrets.append(secret)
+        if name.endswith(_VARIABLE_ENDINGS) or value.startswith(TOKEN_STARTS):
+            for secret in secrets_of(name, value):
+                secret.source = "the environment"
+                secrets.append(secret)
     return secrets
 
 

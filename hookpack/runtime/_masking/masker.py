@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
     from typing import Any
 
+    from hookpack.runtime._masking.digests import Digests
     from hookpack.runtime._masking.search import Match
 
     Span = tuple[int, int, Secret]
@@ -37,8 +38,11 @@ _LEFT_OUT_OF_MARKERS = b"\"'\\[]`$\n\0"
 class Masker:
     """`found` gathers the secrets that were masked, as their markers name them."""
 
-    def __init__(self, secrets: list[Secret]) -> None:
+    def __init__(
+        self, secrets: list[Secret], digests: Digests | None = None, salt: bytes = b""
+    ) -> None:
         self.secrets = secrets
+        self._digests, self._salt = digests, salt
         self.found: dict[str, None] = {}
         self._templates: dict[str, bytes] = {}
 
@@ -59,6 +63,10 @@ class Masker:
         return _with_strings(value, changes)
 
     def spans(self, data: bytes) -> list[Span]:
+        if self._digests:
+            from hookpack.runtime._masking.digests import recognised
+
+            self.secrets += recognised(data, self._digests, self._salt)
         if len(data) < SHORTEST or not self.secrets:
             return []
         shortest = min([12, *(len(secret.value) for secret in self.secrets)]) * 4 // 3 - 1

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from hookpack.runtime._masking.known import read_listing, read_secrets
+from hookpack.runtime._masking.known import masker_of, read_listing
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,17 +15,11 @@ _WITHHELD = "hookpack withheld this text, because it could not check it for secr
 
 def masker_for(project: str, pasted_in: str = "") -> Masker | None:
     """None if there is nothing to look for. `pasted_in` may hold credentials of its own."""
-    listing = read_listing(project)
-    secrets = read_secrets(listing["secret"]) if listing else []
-    if pasted_in:
-        from hookpack.runtime._masking.pasted import pasted_secrets
+    if not pasted_in:
+        return masker_of(read_listing(project))
+    from hookpack.runtime._masking.pasted import pasted_secrets
 
-        secrets += pasted_secrets(pasted_in.encode(errors="replace"))
-    if not secrets:
-        return None
-    from hookpack.runtime._masking.masker import Masker
-
-    return Masker(secrets)
+    return masker_of(read_listing(project), pasted_secrets(pasted_in.encode(errors="replace")))
 
 
 def masked(texts: list[str], project: str, pasted: bool = False) -> list[str]:

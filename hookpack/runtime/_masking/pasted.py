@@ -7,9 +7,11 @@ from hookpack.runtime._masking.values import (
     ALPHANUMERIC,
     Secret,
     byte_table,
+    is_commit_id,
     is_random,
     is_token,
     names_credential,
+    random_runs,
     secrets_of,
 )
 
@@ -19,25 +21,64 @@ _LINKING_WORDS = (b"=", b":", b"is", b"to")
 
 
 def pasted_secrets(text: bytes) -> list[Secret]:
-    found = private_keys(text) if text.count(b"PRIVATE KEY") else []
-    for word in set(text.translate(_TOKEN_BYTES).split()):
-        word = word.strip(b".")
-        if is_token(word) or (word.startswith(b"eyJ") and word.count(b".") == 2 and len(word) > 60):
-            found.append(Secret(b"a token", word))
-    words = [word for word in text.translate(_SEPARATORS).split() if word not in _LINKING_WORDS]
-    for before, word in zip([b"", *words], words):
-        if len(word) < 8:
-            continue
-        name, sign, value = word.rstrip(b".").partition(b"=")
+    """In a person's words, where a doubtful one is better masked."""
+    found = _well_known(text)
+    words = text.translate(_TOKEN_BYTES).split()
+    found += [Secret(b"a token", word.strip(b".")) for word in set(words) if _is_jwt(word)]
+    for before, word in _neighbours(text):
+        name, sign, value = word.partition(b"=")
+        is_named = names_credential(before) or before.lower() in (b"bearer", b"key", b"key:")
         if word.count(b"://"):
-            found += secrets_of(b"a password", word[len(name) + 1 :] if b"://" in value else word)
+            found += _in_url(word)
         elif sign and (names_credential(name) or name.endswith(b"_KEY")):
             found += filter(_is_no_code, secrets_of(name, value))
-        elif names_credential(before) or before.lower() in (b"bearer", b"key", b"key:"):
-            word = word.rstrip(b".")
-            if before.lower().count(b"pass") or is_random(word):
-                found += filter(_is_no_code, secrets_of(b"a secret", word))
+        elif is_named and (before.lower().count(b"pass") or is_random(word)):
+            found += filter(_is_no_code, secrets_of(b"a secret", word))
     return found
+
+
+def printed_secrets(text: bytes) -> list[Secret]:
+    """In a program's output, which is full of code, ids and the tokens of test servers."""
+    found = []
+    for line in text.split(b"\n"):
+        for before, word in _neighbours(line):
+            name, sign, value = word.partition(b"=")
+            if word.count(b"://"):
+                found += _in_url(word) if word.count(b"@") else ()
+            elif sign and name.isupper() and names_credential(name) and value.strip(b"="):
+                found += secrets_of(name, value)
+            elif _is_telling(before) and random_runs(word) and not is_commit_id(word):
+                found += secrets_of(before.rstrip(b":="), word)
+    found = [secret for secret in found if _is_no_code(secret)] + _well_known(text)
+    return [secret for secret in found if b"example" not in secret.value.lower()]
+
+
+def _well_known(text: bytes) -> list[Secret]:
+    words = {word.strip(b".") for word in text.translate(_TOKEN_BYTES).split()}
+    tokens = [word for word in words if is_token(word)]
+    return private_keys(text) + [Secret(b"a token", token) for token in tokens]
+
+
+def _is_jwt(word: bytes) -> bool:
+    return word.startswith(b"eyJ") and word.strip(b".").count(b".") == 2 and len(word) > 60
+
+
+def _neighbours(text: bytes) -> list[tuple[bytes, bytes]]:
+    """Each word that is long enough to be a secret, after the word before it."""
+    words = [word for word in text.translate(_SEPARATORS).split() if word not in _LINKING_WORDS]
+    pairs = zip([b"", *words], words)
+    return [(before, word.rstrip(b".")) for before, word in pairs if len(word) >= 8]
+
+
+def _in_url(word: bytes) -> list[Secret]:
+    value = word.partition(b"=")[2]
+    return secrets_of(b"a password", value if value.count(b"://") else word)
+
+
+def _is_telling(name: bytes) -> bool:
+    """An agent needs the `token` that a server under test has just given it."""
+    is_token_of_session = name.rstrip(b":=").endswith((b"token", b"Token")) and name[:1].islower()
+    return names_credential(name) and not is_token_of_session
 
 
 def _is_no_code(secret: Secret) -> bool:

@@ -146,6 +146,16 @@ def random_runs(text: bytes) -> list[bytes]:
     return [run for run in text.translate(_WORDS).split() if len(run) >= PIECE and is_random(run)]
 
 
+def random_words(text: bytes) -> list[bytes]:
+    """The words of an output that could be part of a token. The id of a commit is none."""
+    long = {word for word in text.translate(_WORDS).split() if len(word) >= 12}
+    return [word for word in long if is_random(word) and not is_commit_id(word)]
+
+
+def is_commit_id(word: bytes) -> bool:
+    return len(word) in (12, 40) and not word.translate(None, DIGITS + b"abcdef")
+
+
 def _plain_name(name: bytes) -> bytes:
     return b"_" + name.lower().translate(_NAMES).rstrip(b"_0123456789")
 

@@ -8,20 +8,20 @@ from hookpack.runtime import paths
 from hookpack.runtime.files import read_start
 
 # A file of any name is read only up to this size. Larger ones are data, not settings.
-MAX_BYTES = 64 << 10
+_MAX_SETTINGS = 64 << 10
 _SIGNS = (b"key", b"token", b"secret", b"pass", b"auth", b"_pwd", b"://", b"_pat", b"gh", b"sk_")
 
 
 def holds_credential(path: str) -> bool:
-    from hookpack.runtime._masking.formats import assigned_secrets, read_text
+    from hookpack.runtime._masking.formats import MAX_BYTES, assigned_secrets, read_text
 
-    return any(not secret.is_guess for secret in assigned_secrets(read_text(path)))
+    return any(not secret.is_guess for secret in assigned_secrets(read_text(path, MAX_BYTES)))
 
 
 def is_ignored_token_file(path: str) -> bool:
     """Whether it is made of assignments, one of them a token, and kept out of version control."""
-    data = read_start(path, MAX_BYTES).replace(b"\0", b"").lower()
-    if len(data) == MAX_BYTES or not any(map(data.count, _SIGNS)):
+    data = read_start(path, _MAX_SETTINGS).replace(b"\0", b"").lower()
+    if len(data) == _MAX_SETTINGS or not any(map(data.count, _SIGNS)):
         return False
     from hookpack.runtime._masking.formats import assigned_secrets, assignments, read_text
 

@@ -6,9 +6,11 @@ import os
 import time
 
 from hookpack.runtime import paths
-from hookpack.runtime._masking.formats import read_text, secrets_in
+from hookpack.runtime._masking.digests import digests_of
+from hookpack.runtime._masking.formats import MAX_BYTES, READ_EACH_TIME, read_text, secrets_in
+from hookpack.runtime._masking.known import write_listing
 from protect_files import defaults
-from protect_files.listing import settled_stamp
+from protect_files.listing import stamp
 from protect_files.policy import Policy
 from protect_files.walk import SECRET_FOLDERS, may_be_secret
 
@@ -19,9 +21,14 @@ if TYPE_CHECKING:
     from protect_files.listing import Listing
 
 SECONDS = 5
+_TICK_NS = 10_000_000
 # Each of these is looked at after every call.
 WATCHED_BY_WALK, MAX_WATCHED = 32, 80
 MAX_FILES = 1000
+# These are looked at only when an output has something like a credential in it.
+_MAX_SWEPT = 3000
+_MAX_LOST, _LOST_SECONDS = 500, 30 * 86400
+_SAVED = "rules folders others files secret held lost unread salt walked".split()
 _WATCHED_OTHERS = 16
 # Files of no telling name that are opened where git cannot say which are ignored.
 _MAX_OPENED = 2000
@@ -36,8 +43,13 @@ class Discovery:
         self.deadline = time.monotonic() + SECONDS
         self.likely: list[str] = []
         self.others: list[str] = []
+        self.unwatched: list[str] = []
+        self.known = {key: row for held in listing.held.values() for key, row in held.items()}
 
     def walk_project(self) -> None:
+        listing = self.listing
+        listing.folders, listing.files, listing.secret, listing.held = {}, {}, {}, {}
+        listing.walked, listing.others = (listing.event.session_id, time.time()), ("", _now())
         home, project = paths.profile(), self.policy.project
         for folder in (".ssh", *defaults.HOME_SECRET_FOLDERS):
             if os.path.isdir(top := os.path.join(home, folder.rstrip("/"))):
@@ -49,32 +61,84 @@ class Discovery:
         self.judge(at_home + self.likely)
         self.likely = []
         for folder in paths.ancestors(project, paths.checkout_top(project) or project)[1:]:
-            self._sort(folder, self.listing.watch(folder))
+            self._sort(folder, self._watch(folder))
         self._walk(project)
         self._judge_found(whole_project=True)
 
-    def look_at(self, folder: str, names: set[str], descend: bool) -> None:
+    def update(self, folders: list[str], files: list[str]) -> None:
+        """These have changed, or are to be watched from now on."""
+        watched = self.listing.folders
+        for folder in folders:
+            known = watched.get(folder)
+            names = self._watch(folder) - set(known[1].split("/") if known else ())
+            self._look_at(folder, names, descend=bool(known))
+        self.likely += files
+        self._judge_found(whole_project=False)
+        for oldest in list(watched)[WATCHED_BY_WALK : WATCHED_BY_WALK - MAX_WATCHED]:
+            del watched[oldest]
+            self.unwatched.append(oldest)
+        self.save()
+
+    def sweep(self, changed: list[str]) -> None:
+        """These folders are not watched, so only the times say what is new in them."""
+        joined, since = self.listing.others
+        self.listing.others = joined, _now()
+        known = {*joined.split("\0"), *self.listing.folders}
+        for folder in changed:
+            inside = {name: os.path.join(folder, name) for name in _names_in(folder)}
+            new = {name for name, at in inside.items() if at not in known and stamp(at) >= since}
+            self._look_at(folder, new, descend=True)
+        self._judge_found(whole_project=False)
+        self.save()
+
+    def save(self) -> None:
+        listing = self.listing
+        joined, since = listing.others
+        folders = dict.fromkeys(filter(None, [*joined.split("\0"), *self.unwatched]))
+        listing.others = "\0".join([*folders][:_MAX_SWEPT]), since
+        self._note_unread()
+        write_listing(listing.event.pack.project, {name: vars(listing)[name] for name in _SAVED})
+
+    def _note_unread(self) -> None:
+        listing, now = self.listing, time.time()
+        held = {key for digests in listing.held.values() for key in digests}
+        lost = [*listing.lost.items(), *((key, now) for key in self.known)]
+        lost = [(key, when) for key, when in lost if key not in held and now - when < _LOST_SECONDS]
+        listing.lost = dict(lost[-_MAX_LOST:])
+        rows = {**listing.unread, **self.known}
+        listing.unread = {key: rows[key] for key in listing.lost}
+        for path, digests in listing.held.items():
+            if _size(path) > READ_EACH_TIME:
+                listing.unread.update(digests)
+
+    def _watch(self, folder: str) -> set[str]:
+        """Returns the names in it."""
+        seen, names = _settled_stamp(folder), _names_in(folder)
+        self.listing.folders[folder] = seen, "/".join(names)
+        return set(names)
+
+    def _look_at(self, folder: str, names: set[str], descend: bool) -> None:
         is_own = any(paths.relative(folder, root) is not None for root in self.policy.roots())
         for inner in self._sort(folder, names):
             if descend and is_own:
                 self._walk(inner)
-        self._judge_found(whole_project=False)
-        folders = self.listing.folders
-        for oldest in list(folders)[WATCHED_BY_WALK : WATCHED_BY_WALK - MAX_WATCHED]:
-            del folders[oldest]
 
     def judge(self, files: Iterable[str], are_awaited: bool = True) -> None:
         """An awaited file stays on the list though it is not secret, or not there, today."""
         listing = self.listing
         for path in files:
-            seen = settled_stamp(path)
+            seen = _settled_stamp(path)
             is_secret = seen and self.policy.on_read(path)
             if is_secret or are_awaited:
                 listing.files[path] = seen
-            if is_secret and secrets_in(read_text(path), path):
-                listing.secret[path] = self.policy.short_name(path)
+            if is_secret and (secrets := secrets_in(read_text(path, MAX_BYTES), path)):
+                name = listing.secret[path] = self.policy.short_name(path)
+                listing.held[path] = digests_of(secrets, path, name, listing.salt)
+                if _size(path) > MAX_BYTES:
+                    listing.notice = f"it read only the first {MAX_BYTES >> 20} MB of {name}"
             else:
                 listing.secret.pop(path, None)
+                listing.held.pop(path, None)
             if len(listing.files) > MAX_FILES or time.monotonic() > self.deadline + SECONDS:
                 listing.notice = f"it stopped looking for secret files at {path}"
                 return
@@ -91,7 +155,9 @@ class Discovery:
                 if folders is queue and (
                     len(self.listing.folders) < WATCHED_BY_WALK or folder == top
                 ):
-                    self.listing.watch(folder)
+                    self._watch(folder)
+                else:
+                    self.unwatched.append(folder)
                 for inner in self._scan(folder):
                     is_output = os.path.basename(inner) in defaults.BUILD_FOLDERS
                     (late if is_output else folders).append(inner)
@@ -151,3 +217,29 @@ class Discovery:
         ignored = {os.path.join(project, name).replace("/", os.sep) for name in names if name}
         folders = tuple(path for path in ignored if path.endswith(os.sep))[:200]
         return [path for path in files if path in ignored or path.startswith(folders)]
+
+
+def _settled_stamp(path: str) -> int:
+    """A second change within one tick of the disk's clock would leave the same stamp."""
+    seen = stamp(path)
+    tick = _TICK_NS if seen % 1_000_000_000 else 2_000_000_000
+    return -1 if 0 <= time.time_ns() - seen < tick else seen
+
+
+def _now() -> int:
+    """No later than the stamp of a change that is still to come."""
+    return time.time_ns() - _TICK_NS
+
+
+def _names_in(folder: str) -> list[str]:
+    try:
+        return os.listdir(folder)
+    except OSError:
+        return []
+
+
+def _size(path: str) -> int:
+    try:
+        return os.stat(path).st_size
+    except OSError:
+        return 0

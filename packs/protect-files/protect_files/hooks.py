@@ -53,6 +53,18 @@ def after_tool(event: Event) -> Reply | None:
     return output.after_tool(event)
 
 
+def after_failure(event: Event) -> Reply | None:
+    from protect_files import output
+
+    return output.after_failure(event)
+
+
+def at_start(event: Event) -> None:
+    from protect_files.raw_output import set_trap
+
+    set_trap(event)
+
+
 def before_prompt(event: Event) -> Reply | None:
     from protect_files import output
     from protect_files.memory import check_imports
@@ -145,6 +157,7 @@ HOOKS = {
     "PreToolUse": before_tool,
     "PreSkillShellCommand": before_tool,
     "PostToolUse": after_tool,
-    "PostToolUseFailure": after_tool,
+    "PostToolUseFailure": after_failure,
+    "SessionStart": at_start,
     "UserPromptSubmit": before_prompt,
 }

@@ -1,7 +1,7 @@
 """Keep the list of a project's secret files current, without walking the tree on each call.
 
-The list holds paths and times, and never a value. One walk makes it. After that a call costs a
-`stat` of each file that may be secret and of the folders where a new one is likeliest to appear.
+The list holds paths, times and salted digests, and never a value. One walk makes it. After that a
+call costs a `stat` of each file that may be secret and of the folders where a new one is likeliest.
 """
 
 from __future__ import annotations
@@ -15,6 +15,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
+    from hookpack.runtime._masking.digests import Digests
     from hookpack.runtime.event import Event
     from protect_files.discovery import Discovery
 
@@ -23,8 +24,12 @@ _WALK_AGAIN_SECONDS = 600
 
 class Listing:
     """folders  for each that is watched, its stamp and the names in it
+    others   the project's other folders, parted by NUL, and when they were last looked at
     files    the stamp of each that is secret or may become so
     secret   the name for markers of each that holds a secret value
+    held     for each of those, the digests of its values
+    lost     the digests of values that have left their files, and when each did
+    unread   the digests to look for: the lost, and those of files too large to read each time
     """
 
     def __init__(self, event: Event) -> None:
@@ -32,10 +37,16 @@ class Listing:
         # The list is under HOME, so a managed pack makes its own at each call.
         saved = {} if event.pack.scope == "managed" else read_listing(event.pack.project)
         self.rules = [event.pack.options["secret"], event.pack.options["allow"]]
-        self.is_current = saved.get("rules") == self.rules
+        if saved.get("rules") != self.rules:
+            saved = {}
         self.folders: dict[str, tuple[int, str]] = saved.get("folders", {})
+        self.others: tuple[str, int] = saved.get("others", ("", 0))
         self.files: dict[str, int] = saved.get("files", {})
         self.secret: dict[str, str] = saved.get("secret", {})
+        self.held: dict[str, Digests] = saved.get("held", {})
+        self.lost: dict[bytes, float] = saved.get("lost", {})
+        self.unread: Digests = saved.get("unread", {})
+        self.salt: bytes = saved.get("salt") or os.urandom(16)
         self.walked: tuple[str, float] = saved.get("walked", ("", 0))
         self.notice = ""
 
@@ -44,14 +55,13 @@ class Listing:
         return session != self.event.session_id or time.time() - when > _WALK_AGAIN_SECONDS
 
     def walk(self) -> None:
-        self.folders, self.files, self.secret = {}, {}, {}
-        self.walked, self.is_current = (self.event.session_id, time.time()), True
-        self._discovery().walk_project()
-        self._save()
+        discovery = self._discovery()
+        discovery.walk_project()
+        discovery.save()
 
     def refresh(self, named: Iterable[str] = ()) -> None:
         """`named` are folders that the call has to do with, wherever they are."""
-        if not self.is_current:
+        if not self.walked[1]:
             self.walk()
         folders = [folder for folder, seen in self.folders.items() if stamp(folder) != seen[0]]
         folders += [f for f in dict.fromkeys(named) if f not in self.folders and os.path.isdir(f)]
@@ -60,36 +70,20 @@ class Listing:
             for path, seen in self.files.items()
             if (stamp(path) != seen if seen else os.access(path, os.F_OK))
         ]
-        if not folders and not files:
-            return
-        for folder in folders:
-            known = self.folders.get(folder)
-            if new := self.watch(folder) - set(known[1].split("/") if known else ()):
-                self._discovery().look_at(folder, new, descend=bool(known))
-        if files:
-            self._discovery().judge(files)
-        self._save()
+        if folders or files:
+            self._discovery().update(folders, files)
 
-    def watch(self, folder: str) -> set[str]:
-        """Returns the names in it."""
-        seen = settled_stamp(folder)
-        try:
-            names = os.listdir(folder)
-        except OSError:
-            names = []
-        self.folders[folder] = seen, "/".join(names)
-        return set(names)
+    def sweep(self) -> bool:
+        """Look at the folders that are not watched too. False if none has changed."""
+        names, since = self.others
+        if changed := [folder for folder in names.split("\0") if stamp(folder) >= since]:
+            self._discovery().sweep(changed)
+        return bool(changed)
 
     def _discovery(self) -> Discovery:
         from protect_files.discovery import Discovery
 
         return Discovery(self)
-
-    def _save(self) -> None:
-        from hookpack.runtime._masking.known import write_listing
-
-        kept = ("rules", "folders", "files", "secret", "walked")
-        write_listing(self.event.pack.project, {name: vars(self)[name] for name in kept})
 
 
 def stamp(path: str) -> int:
@@ -98,10 +92,3 @@ def stamp(path: str) -> int:
     except (OSError, ValueError):
         return 0
     return max(info.st_mtime_ns, info.st_ctime_ns)
-
-
-def settled_stamp(path: str) -> int:
-    """A second change within one tick of the disk's clock would leave the same stamp."""
-    seen = stamp(path)
-    tick = 10_000_000 if seen % 1_000_000_000 else 2_000_000_000
-    return -1 if 0 <= time.time_ns() - seen < tick else seen

@@ -4,83 +4,82 @@ from __future__ import annotations
 
 import os
 
-from hookpack.runtime import paths
-from hookpack.runtime._masking.known import read_secrets
-from protect_files.listing import Listing
+from hookpack.runtime.state import file_name, state_path
+from protect_files.screen import Screen
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
-
     from hookpack.runtime.event import Event
     from hookpack.runtime.reply import Reply
 
-_MAX_NAMED = 8
-_SEPARATORS = str.maketrans("\"'<>=;|&()", " " * 10)
-# Output with one of these may hold a credential from a file that no watched folder has.
-_SIGNS = ("KEY=", "TOKEN=", "SECRET=", "PASSWORD=", "PRIVATE KEY-")
-_NAME_SIGNS = ("env", "key", ".pem", ".tf", "secret", "credential", "settings")
-_MAX_SEARCHED_FOR_SIGNS = 20_000
-
 
 def after_tool(event: Event) -> Reply | None:
-    response = event.data.get("tool_response", event.data.get("error"))
-    listing = Listing(event)
-    listing.refresh(_folders_named(event))
-    masked, found = _mask(response, listing)
-    if _shows_unknown_credential(masked):
-        listing.walk()
-        masked, found = _mask(response, listing)
-    if not found and not listing.notice:
-        return None
-    from protect_files import reports
+    screen = Screen(event)
+    response = screen.mask(event.data.get("tool_response"))
+    if isinstance(response, dict) and (whole := response.get("persistedOutputPath")):
+        _mask_saved_output(whole, event)
+    if screen.found and event.can_mask:
+        from protect_files.reports import masked
 
-    if found and event.can_mask and event.name == "PostToolUse":
-        return reports.masked(event, masked, found)
-    return reports.leaked(event, found) if found else reports.incomplete(event, listing.notice)
+        return _with_held_notices(masked(event, response, list(screen.found)), event)
+    return _report(screen, event)
+
+
+def after_failure(event: Event) -> Reply | None:
+    screen = Screen(event)
+    if event.data.get("from_trap"):
+        from protect_files.raw_output import mask_file, shell_output
+
+        mask_file(shell_output(), screen.mask)
+        if screen.found:
+            event.log("masked", f"{', '.join(screen.found)} in the output of a failed command")
+        return None
+    error = screen.mask(event.data.get("error"))
+    if not screen.found and " masked " in str(error):  # Part of every marker.
+        from protect_files.reports import masked_earlier
+
+        return masked_earlier(event, error) or _report(screen, event)
+    return _report(screen, event)
 
 
 def before_prompt(event: Event, prompt: str) -> Reply | None:
-    """A background task's notice comes as a prompt, which no hook can rewrite."""
-    listing = Listing(event)
-    if listing.is_old() or not listing.is_current:
-        listing.walk()
-    found = _mask(prompt, listing)[1]
-    if not found and not listing.notice:
-        return None
-    from protect_files import reports
+    """Monitor's events come as prompts, which a hook can hold back but not rewrite."""
+    screen = Screen(event)
+    masked = screen.mask(prompt)
+    if screen.found and prompt.startswith("<task-notification>"):
+        from protect_files.reports import hold_notice
 
-    return reports.leaked(event, found) if found else reports.incomplete(event, listing.notice)
+        return hold_notice(event, masked, list(screen.found), _held_notices(event))
+    return _report(screen, event)
 
 
-def _mask(value: Any, listing: Listing) -> tuple[Any, list[str]]:
-    if not (secrets := read_secrets(listing.secret)):
-        return value, []
-    from hookpack.runtime._masking.masker import Masker
+def _mask_saved_output(path: str, event: Event) -> None:
+    """The client keeps a long output for weeks. An MCP server must not choose what is rewritten."""
+    if event.tool_name == "Bash":
+        from protect_files.raw_output import mask_file
 
-    masker = Masker(secrets)
-    return masker.mask_all(value), list(masker.found)
-
-
-def _folders_named(event: Event) -> list[str]:
-    """Where the call may have made or read a secret file."""
-    call = event.tool_input
-    command = call.get("command")
-    words = command[:2000].translate(_SEPARATORS).split() if isinstance(command, str) else []
-    names = [after for word, after in zip(words, words[1:]) if word in ("cd", "-C")]
-    if event.tool_name != "Read" and isinstance(file := call.get("file_path"), str):
-        words = [file.replace(os.sep, "/")]
-    files = [os.path.split(word) for word in words if "/" in word]
-    names += [folder for folder, name in files if any(sign in name for sign in _NAME_SIGNS)]
-    folders = [paths.absolute(name, event.cwd) for name in names[:_MAX_NAMED] if "\0" not in name]
-    return [event.cwd, *folders]
+        try:
+            mask_file(path, Screen(event).mask)
+        except OSError:
+            pass  # It is masked whenever it is read.
 
 
-def _shows_unknown_credential(response: Any) -> bool:
-    streams = response.values() if isinstance(response, dict) else [response]
-    text = "\n".join([each[:_MAX_SEARCHED_FOR_SIGNS] for each in streams if isinstance(each, str)])
-    if not any(sign in text for sign in _SIGNS):
-        return False
-    from hookpack.runtime._masking.pasted import pasted_secrets
+def _report(screen: Screen, event: Event) -> Reply | None:
+    reply = None
+    if screen.found or screen.listing.notice:
+        from protect_files.reports import incomplete, leaked
 
-    return bool(pasted_secrets(text.encode(errors="replace")))
+        reply = leaked(event, list(screen.found)) or incomplete(event, screen.listing.notice)
+    return _with_held_notices(reply, event)
+
+
+def _held_notices(event: Event) -> str:
+    return state_path("sessions", file_name(event.session_id), event.pack.name, "notices")
+
+
+def _with_held_notices(reply: Reply | None, event: Event) -> Reply | None:
+    if not os.access(path := _held_notices(event), os.F_OK) or event.data.get("agent_id"):
+        return reply
+    from protect_files.reports import release_notices
+
+    return release_notices(path, reply)

@@ -113,6 +113,11 @@ class Walker:
                     or (custom and self.budget > 0)
                 ) and (finding := self._judge(entry, tops, folded, changing, follow)):
                     yield entry.path, finding
+        # The budget is spent. Masking's own walk has more time, and knows of the far corners.
+        for path in self.listed:
+            below = paths.relative(path, tops[-1]) or paths.relative(path, top)
+            if below and below.count("/") < depth and (finding := policy.on_read(path)):
+                yield os.path.join(top, below), finding
 
     def _entries(self, folder: str) -> Iterator[os.DirEntry[str]]:
         self.budget -= FOLDER_COST

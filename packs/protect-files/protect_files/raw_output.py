@@ -1,0 +1,85 @@
+"""Mask the files in which the client gathers a command's output.
+
+No hook may change the result of a call that fails. But the client reads that result from a file
+once the shell has ended, so a trap in the shell can have the file masked first.
+"""
+
+from __future__ import annotations
+
+import os
+import sys
+
+from hookpack.runtime.fastjson import dumps
+from hookpack.runtime.files import read_start
+from hookpack.runtime.text import shell_word
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from hookpack.runtime.event import Event
+
+_OUTPUT = 3  # The descriptor by which the trap passes on the shell's output.
+_MAX_BYTES = 64 << 20
+
+
+def set_trap(event: Event) -> None:
+    """The client runs what is in this file before each command."""
+    if not (env_file := os.getenv("CLAUDE_ENV_FILE")) or sys.platform == "win32":
+        return
+    line = os.fsencode(f"trap {shell_word(_on_exit(event))} EXIT\n")
+    if line not in read_start(env_file, _MAX_BYTES):
+        with open(env_file, "ab") as file:
+            file.write(b"\n" + line)
+
+
+def _on_exit(event: Event) -> str:
+    """It prints nothing and keeps the exit status, whatever the command did to the shell."""
+    payload = {
+        "hook_event_name": "PostToolUseFailure",
+        "session_id": event.session_id,
+        "tool_name": "Bash",
+        "from_trap": True,
+    }
+    launcher = [
+        "/usr/bin/env",
+        f"HOME={os.getenv('HOME', '')}",
+        f"CLAUDE_PROJECT_DIR={event.pack.project}",
+        *("/bin/sh", "-c", 'cd "$0" && . ./run.sh', event.pack.root),
+        *_launcher_words(event),
+    ]
+    run = f"\\printf %s {shell_word(dumps(payload))} | {' '.join(map(shell_word, launcher))}"
+    return f"{{ [ $? = 0 ] || {run} || :; }} {_OUTPUT}>&1 >/dev/null 2>&1"
+
+
+def _launcher_words(event: Event) -> list[str]:
+    if os.access(os.path.join(event.pack.root, "SHA256SUMS"), os.F_OK):
+        return []  # A native plugin has one pack, and no scope.
+    scope = [] if event.pack.scope == "project" else [f"--{event.pack.scope}"]
+    return [*scope, event.pack.name]
+
+
+def shell_output() -> str:
+    """The client's file behind the trap's descriptor. Nothing if it leads anywhere else."""
+    if sys.platform == "darwin":
+        import fcntl
+
+        path = os.fsdecode(fcntl.fcntl(_OUTPUT, fcntl.F_GETPATH, bytes(1024)).rstrip(b"\0"))
+    else:
+        path = os.path.realpath(f"/proc/self/fd/{_OUTPUT}")
+    is_clients = path.endswith(".output") and os.path.dirname(path).endswith("/tasks")
+    return path if is_clients else ""
+
+
+def mask_file(path: str, mask: Callable[[str], str]) -> None:
+    """In place, since the client and the command's children may have it open."""
+    data = read_start(path, _MAX_BYTES)
+    text = data.decode("utf-8", "surrogateescape")
+    if len(data) == _MAX_BYTES or (masked := mask(text)) == text:
+        return
+    with open(path, "r+b") as file:
+        file.seek(len(data))
+        whole = masked.encode("utf-8", "surrogateescape") + file.read()
+        file.seek(0)
+        file.write(whole)
+        file.truncate()
