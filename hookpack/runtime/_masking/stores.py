@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from hookpack.runtime._masking.encodings import from_base64
-from hookpack.runtime._masking.values import ALPHANUMERIC, Secret, credential, secrets_of
+from hookpack.runtime._masking.values import ALPHANUMERIC, Secret, credential, random_runs, secrets_of
 from hookpack.runtime.fastjson import loads
 
 # A certificate or a public key shares shorter pieces with its private key.
@@ -19,7 +19,7 @@ def private_keys(text: bytes) -> list[Secret]:
     found = []
     for body in bodies:
         lines = [line for line in body.split() if not line.translate(None, _BASE64)]
-        if len(value := b"\n".join(lines)) >= 24:
+        if len(value := b"\n".join(lines)) >= 24 and random_runs(value):
             found.append(Secret(b"a private key", value, piece=KEY_LINE))
     return found
 

@@ -15,9 +15,10 @@ if TYPE_CHECKING:
 
 def after_tool(event: Event) -> Reply | None:
     screen = Screen(event)
-    response = screen.mask(event.data.get("tool_response"))
-    if isinstance(response, dict) and (whole := response.get("persistedOutputPath")):
-        _mask_saved_output(whole, event)
+    given = event.data.get("tool_response")
+    response = screen.mask(given)
+    if event.tool_name == "Bash" and isinstance(given, dict) and "persistedOutputPath" in given:
+        _mask_saved_output(given["persistedOutputPath"], event)
     if screen.found and event.can_mask:
         from protect_files.reports import masked
 
@@ -54,14 +55,13 @@ def before_prompt(event: Event, prompt: str) -> Reply | None:
 
 
 def _mask_saved_output(path: str, event: Event) -> None:
-    """The client keeps a long output for weeks. An MCP server must not choose what is rewritten."""
-    if event.tool_name == "Bash":
-        from protect_files.raw_output import mask_file
+    """The client keeps the whole of a long output for weeks."""
+    from protect_files.raw_output import mask_file
 
-        try:
-            mask_file(path, Screen(event).mask)
-        except OSError:
-            pass  # It is masked whenever it is read.
+    try:
+        mask_file(path, Screen(event).mask)
+    except OSError:
+        pass  # It is masked whenever it is read.
 
 
 def _report(screen: Screen, event: Event) -> Reply | None:

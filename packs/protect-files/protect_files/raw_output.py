@@ -66,7 +66,7 @@ def shell_output() -> str:
 
         path = os.fsdecode(fcntl.fcntl(_OUTPUT, fcntl.F_GETPATH, bytes(1024)).rstrip(b"\0"))
     else:
-        path = os.path.realpath(f"/proc/self/fd/{_OUTPUT}")
+        path = os.readlink(f"/proc/self/fd/{_OUTPUT}")
     is_clients = path.endswith(".output") and os.path.dirname(path).endswith("/tasks")
     return path if is_clients else ""
 
