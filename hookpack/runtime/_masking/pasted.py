@@ -39,7 +39,7 @@ def pasted_secrets(text: bytes) -> list[Secret]:
 
 def printed_secrets(text: bytes) -> list[Secret]:
     """In a program's output, which is full of code, ids and the tokens of test servers."""
-    found = []
+    found: list[Secret] = []
     for line in text.split(b"\n"):
         for before, word in _neighbours(line):
             name, sign, value = word.partition(b"=")

@@ -115,9 +115,9 @@ class Walker:
                     yield entry.path, finding
         # The budget is spent. Masking's own walk has more time, and knows of the far corners.
         for path in self.listed:
-            below = paths.relative(path, tops[-1]) or paths.relative(path, top)
-            if below and below.count("/") < depth and (finding := policy.on_read(path)):
-                yield os.path.join(top, below), finding
+            inner = paths.relative(path, tops[-1]) or paths.relative(path, top)
+            if inner and inner.count("/") < depth and (finding := policy.on_read(path)):
+                yield os.path.join(top, inner), finding
 
     def _entries(self, folder: str) -> Iterator[os.DirEntry[str]]:
         self.budget -= FOLDER_COST
