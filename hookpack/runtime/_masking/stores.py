@@ -3,7 +3,13 @@
 from __future__ import annotations
 
 from hookpack.runtime._masking.encodings import from_base64
-from hookpack.runtime._masking.values import ALPHANUMERIC, Secret, credential, random_runs, secrets_of
+from hookpack.runtime._masking.values import (
+    ALPHANUMERIC,
+    Secret,
+    credential,
+    random_runs,
+    secrets_of,
+)
 from hookpack.runtime.fastjson import loads
 
 # A certificate or a public key shares shorter pieces with its private key.
