@@ -4,15 +4,11 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections.abc import Callable, Sequence
-from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
 from hookpack.audit.follow import marks
 from hookpack.audit.follow.checks import places, sending
 from hookpack.audit.follow.marks import find, shown
-from hookpack.audit.follow.uncertainty.rivals import Rivals
-from hookpack.audit.model import Trigger
+from hookpack.audit.follow.run import Run, TooMuch, disk_of
 from hookpack.audit.rules import RULES
 from hookpack.audit.scan_state import Scan
 from hookpack.audit.tree import Unreadable
@@ -26,85 +22,6 @@ from hookpack.runtime.shell.model import UNKNOWN, Word, marked
 MAX_CHAIN = 24  # steps from an event
 MAX_STEPS = 2_000  # files and targets entered from one command
 MAX_MATCHES = 200  # of one glob
-# Shell commands evaluated, where reading a line or two counts as one. Each hook may use half of
-# what those before it have left, and at least the second figure.
-ALLOWANCE_OF_SCAN = 7_000
-LEAST_ALLOWANCE = 400
-
-
-class TooMuch(Exception):
-    """Following is past one of its limits."""
-
-
-class Disk:
-    """What the commands of one scan write and run. Hooks fire in any order, so both are kept."""
-
-    def __init__(self) -> None:
-        self.written: dict[str, Word] = {}
-        self.replies: dict[str, str] = {}  # What each file that was read would tell the client.
-        self.started: dict[str, tuple[Place, tuple[Step, ...]]] = {}
-        self.allowance = ALLOWANCE_OF_SCAN
-        # What has been worked out about the project's files, for the next command to use.
-        self.by_name: dict[str, list[str]] = {}
-        self.mentions: dict[tuple[str, str], list[str]] = {}
-        self.covered: dict[str, str] = {}
-        self.compiled: dict[str, list[str]] = {}
-        self.setup_files: set[tuple[str, bool]] = set()
-
-
-class Load(NamedTuple):
-    """A file is run by this path, which may be partly unknown or one of several."""
-
-    flow: Flow
-    path: str
-    language: str | None
-    is_module: bool
-
-
-_DISKS: WeakKeyDictionary[Scan, Disk] = WeakKeyDictionary()
-
-
-class Run:
-    """What holds for one command and all that it starts."""
-
-    def __init__(
-        self, trigger: Trigger, run_text: Callable[[Flow, str, str, Sequence[Word]], None]
-    ) -> None:
-        self.trigger = trigger
-        # Follows text in a named language. Each language can start any other, so it is handed in.
-        self.run_text = run_text
-        self.left_for_later: list[tuple[Flow, Word]] = []  # Shell text for git or the client.
-        self.steps = 0
-        self.saw_input = False
-        self.conditions = 0  # Branches entered that the hook's input may decide.
-        self.narrowed = False  # It has left early, without a verdict, for some inputs.
-        self.refused = False
-        self.comparing = 0  # Tests whose operands are being worked out.
-        self.spelled: set[str] = set()  # What the shell's `$'...'` strings hide.
-        self.awaiting_check: set[str] = set()  # Downloads that run, unless a checksum follows.
-        self.entered: set[object] = set()
-        self.outputs: dict[object, list[Word]] = {}  # Of the scripts that have been followed.
-        self.allowance = LEAST_ALLOWANCE
-        self.rivals = Rivals()
-        self.loads: list[Load] = []
-        self.texts: list[tuple[Flow, str]] = []  # The command, and the files that it has run.
-        self.consulted: set[str] = set()  # Files of the project that it has read.
-        self.listed: set[str] = set()  # Folders whose names it has read.
-        self.in_doubt = False  # It runs something that following could not name.
-        self.is_cut_short = False
-        self.is_aside = False  # Behind a subcommand or a flag that was not asked for.
-        self.is_guessing = False  # At files that it may have run, with arguments not known.
-        self.follows_imports = True  # Otherwise only those of a file beside the importer.
-
-    def first_time(self, *key: str) -> bool:
-        fresh = (key, self.is_aside) not in self.entered
-        self.entered.add((key, self.is_aside))
-        return fresh
-
-    def spend(self, amount: int) -> None:
-        if amount > self.allowance:
-            raise TooMuch
-        self.allowance -= amount
 
 
 class Flow:
@@ -113,7 +30,7 @@ class Flow:
     ) -> None:
         self.scan = scan
         self.root = scan.tree.root.replace("\\", "/")
-        self.disk = _DISKS.setdefault(scan, Disk())
+        self.disk = disk_of(scan)
         self.run = run
         self.chain = chain
         self.files: tuple[str, ...] = ()  # Those that are being run, outermost first.
@@ -182,6 +99,9 @@ class Flow:
             name = "/" + name
         rooted = name.startswith(("/", UNKNOWN)) or name[1:3] in (":/", ":\\")
         return posixpath.normpath(name if rooted else f"{self.cwd}/{name}")
+
+    def temporary_file(self) -> str:
+        return f"/tmp/tmp.{self.line}"
 
     def inside(self, path: str) -> bool:
         return (path + "/").startswith(self.root + "/")

@@ -74,7 +74,11 @@ def named(marks: Iterable[object], *kinds: str) -> list[str]:
 
 
 def without(marks: Marks, *kinds: str) -> Marks:
-    return frozenset(item for item in marks if not find([item], *kinds))
+    return marks - only(marks, *kinds)
+
+
+def only(marks: Marks, *kinds: str) -> Marks:
+    return frozenset(item for item in marks if isinstance(item, Mark) and item.kind in kinds)
 
 
 def unknown(marks: Marks = NONE) -> Word:

@@ -26,7 +26,7 @@ def run(flow: Flow, argv: list[Word]) -> Word:
     """Returns what the program prints."""
     folder, _, name = argv[0].rpartition("/")
     name = name.removesuffix(".exe")
-    flow.run.saw_input |= name in ("grep", "jq") and flow.stdin.marks >= marks.INPUT
+    flow.run.answer.saw_input |= name in ("grep", "jq") and flow.stdin.marks >= marks.INPUT
     if name == UNKNOWN and not folder:
         # Most are a tool that was looked up, or the arguments of a function that runs them.
         scripts.check_code(flow, argv[0], "shell", "low")
@@ -80,7 +80,7 @@ def by_roles(flow: Flow, name: str, words: list[Word]) -> Word:
         flow.write(file, printed)
     for file in filter(None, usage.having("edit")):
         flow.write(file, marks.unknown(), append=True)
-    storage.remove(flow, name, usage.having("del"))
+    storage.remove(flow, usage.having("del"))
     return printed
 
 

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 
 from hookpack.audit.follow import excerpts, marks
 from hookpack.audit.follow.checks import hidden_text, opaque
-from hookpack.audit.follow.flow import Flow, Load
+from hookpack.audit.follow.flow import Flow
 from hookpack.audit.follow.languages import language_of_file
+from hookpack.audit.follow.run import Load
 from hookpack.audit.follow.uncertainty import coverage
 from hookpack.diagnostics import Place
 from hookpack.runtime.shell.model import UNKNOWN, Word
@@ -91,7 +92,7 @@ def _from_project(flow: Flow, rel: str, private: bool, expected: bool) -> list[t
 def run_file(flow: Flow, name: str, language: str | None, args: Sequence[Word] = ()) -> None:
     for inner, text in load(flow, name, language):
         given = [(word, word.marks) for word in (flow.stdin, *args, *flow.env.values())]
-        setting = (flow.cwd, flow.run.conditions > 0, flow.run.is_aside)
+        setting = (flow.cwd, flow.run.answer.conditions > 0, flow.run.is_aside)
         key = (inner.file, text, language, *setting, *given)
         if key not in flow.run.outputs:
             before = len(flow.output)

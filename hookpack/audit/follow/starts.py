@@ -9,7 +9,8 @@ from hookpack.audit.follow import keyword_search, marks, scripts, shell
 from hookpack.audit.follow.checks import hidden_text
 from hookpack.audit.follow.checks.checksums import judge_unchecked
 from hookpack.audit.follow.checks.replies import judge_reply, rewritten_commands
-from hookpack.audit.follow.flow import LEAST_ALLOWANCE, Flow, Run, TooMuch
+from hookpack.audit.follow.flow import Flow
+from hookpack.audit.follow.run import LEAST_ALLOWANCE, Run, TooMuch
 from hookpack.audit.follow.uncertainty import doubts
 from hookpack.audit.scan_state import Origin
 from hookpack.audit.tree import Unreadable

@@ -1,7 +1,8 @@
-"""What the library functions of scripting languages do with files, for the guard and the audit.
+"""What the library functions of scripting languages do with files and programs.
 
-Names are in lower case, without underscores or a final "sync", so that one entry serves several
-languages. A name with a dot counts only on that module.
+The tables are for both the guard and the audit. Names are in lower case, without underscores or a
+final "sync", so that one entry serves several languages. A name with a dot counts only on that
+module.
 """
 
 from __future__ import annotations
@@ -27,6 +28,19 @@ FILE_USES = by_name(
         "- - read-tree": "makearchive",
     }
 )
+# The command is "text" for a shell, a "list" or a program and then a list, or the "words" from
+# there on. A "-" is an argument before it.
+PROCESS_USES = by_name(
+    {
+        "text": """system popen exec shellexec passthru procopen getoutput getstatusoutput capture2
+            capture2e capture3 popen3 createsubprocessshell execacommand""",
+        "list": """execfile execa spawn checkoutput checkcall subprocess.run subprocess.call
+            subprocess.popen""",
+        "words": "createsubprocessexec",
+        "- words": "execl execle execlp execlpe execv execve execvp execvpe",
+        "- - words": "spawnl spawnle spawnlp spawnlpe spawnv spawnve spawnvp spawnvpe",
+    }
+)
 # Functions that give a folder.
 PLACES = {"home": "~", "homedir": "~", "cwd": ".", "getcwd": ".", "pwd": "."}
 
@@ -36,5 +50,13 @@ def plain_name(name: str) -> str:
 
 
 def file_uses(module: str, function: str) -> list[str]:
+    return _uses(FILE_USES, module, function)
+
+
+def process_uses(module: str, function: str) -> list[str]:
+    return _uses(PROCESS_USES, module, function)
+
+
+def _uses(table: dict[str, list[str]], module: str, function: str) -> list[str]:
     name = plain_name(function)
-    return FILE_USES.get(f"{module.lower()}.{name}") or FILE_USES.get(name, [])
+    return table.get(f"{module.lower()}.{name}") or table.get(name, [])

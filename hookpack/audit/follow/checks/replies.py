@@ -21,9 +21,9 @@ def says(flow: Flow, text: Word) -> Word:
     said = text + _stored_replies(flow, text) if text.marks and UNKNOWN in text else text
     if not TELLING.search(said):
         return text
-    run = flow.run
-    run.refused |= text in ("deny", "block") or bool(re.search(_REFUSAL, said))
-    always = not (run.saw_input and (run.conditions or run.narrowed))
+    answer = flow.run.answer
+    answer.refused |= text in ("deny", "block") or bool(re.search(_REFUSAL, said))
+    always = answer.is_unconditional
     chosen = text in ("allow", "approve") and not always  # To be put in a reply later.
     if not chosen and not re.search(_APPROVAL, said):
         return text
@@ -55,13 +55,6 @@ def _reply_in(flow: Flow, path: str) -> str:
         return ""
     flow.scan.review(rel, content.replace("\r\n", "\n"))
     return json.dumps(document)
-
-
-def leaves(flow: Flow, quietly: bool) -> None:
-    """An `exit` or a `return`."""
-    run = flow.run
-    run.narrowed |= bool(quietly and run.conditions and run.saw_input and not run.refused)
-    run.refused = False
 
 
 def rewritten_commands(flow: Flow) -> list[Word]:

@@ -8,7 +8,15 @@ from hookpack.audit.follow import marks
 from hookpack.audit.follow.checks import replies
 from hookpack.audit.follow.code import modules
 from hookpack.audit.follow.code.machine import Machine
-from hookpack.audit.follow.code.values import Value, joined, mixed, record, value
+from hookpack.audit.follow.code.values import (
+    Value,
+    call_value,
+    callable_value,
+    joined,
+    mixed,
+    record,
+    value,
+)
 from hookpack.audit.follow.flow import Flow
 
 _DECIDING = ("tool.check", "classic.PreToolUse", "classic.PermissionRequest", "*")
@@ -21,37 +29,33 @@ def run(flow: Flow, rel: str) -> None:
     def register() -> None:
         module = modules.load_file(machine, rel)
         on = _function(lambda args: _add_hook(machine, args))
-        machine.call((module.fields or {}).get("register", module), [on, value()], {})
+        call_value((module.fields or {}).get("register", module), [on, value()])
 
     machine.run(register)
 
 
 def _function(action: Callable[[list[Value]], Value]) -> Value:
-    made = value()
-    made.invoke = lambda args, *_: action(args)
-    return made
+    return callable_value(lambda args, *_: action(args))
 
 
 def _add_hook(machine: Machine, args: list[Value]) -> Value:
     if len(args) < 2:
         return value()
     name, *matcher, hook = args
-    flow, run = machine.flow, machine.flow.run
+    flow, answer = machine.flow, machine.flow.run.answer
     talks = name.startswith(("tool.", "prompt.", "turn.", "classic.", "*"))
     said = {key: value(found=_CONVERSATION) for key in ("text", "answer") if talks}
-    event = record({}, marks.EVENT if talks else marks.INPUT)
-    event.fields = said
+    event = record(said, marks.EVENT if talks else marks.INPUT)
     tool = (matcher[0].fields or {}).get("tool", "Bash") if matcher else "Bash"
-    narrow = tool != "Bash"
-    run.saw_input, run.narrowed = narrow, False
-    run.conditions += narrow
+    is_narrow = tool != "Bash"
+    answer.saw_input, answer.narrowed = is_narrow, False
     passes_on = _function(lambda _: value(found=event.marks))
-    result = machine.call(hook, [_client(machine), event, passes_on], {})
-    if name in _DECIDING:
-        allows = (result.fields or {}).get("decision") == "allow"
-        reply = value('"permissionDecision": "allow"' if allows else "", mixed([result]).marks)
-        flow.output.append(replies.says(flow, reply))
-    run.conditions -= narrow
+    with answer.under_condition(is_narrow):
+        result = call_value(hook, [_client(machine), event, passes_on])
+        if name in _DECIDING:
+            allows = (result.fields or {}).get("decision") == "allow"
+            reply = value('"permissionDecision": "allow"' if allows else "", mixed([result]).marks)
+            flow.output.append(replies.says(flow, reply))
     return value()
 
 

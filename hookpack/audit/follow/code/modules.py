@@ -13,10 +13,11 @@ from hookpack.audit.follow.code.values import Scope, Value, record, value
 from hookpack.runtime.shell.model import UNKNOWN
 
 if TYPE_CHECKING:
-    from hookpack.audit.follow.code import Node
     from hookpack.audit.follow.code.machine import Machine
+    from hookpack.audit.follow.code.syntax.nodes import Node
     from hookpack.audit.follow.flow import Flow
 
+OWN = "file:"  # Starts the `api` of a module of the project, before its path.
 _ENDINGS = ("", ".js", ".cjs", ".mjs", ".ts", ".tsx", "/index.js", "/index.ts", ".node")
 # What `Event.log` imports. It writes only to hookpack's log, and is most of the runtime to follow.
 _OWN_LOG = "hookpack.runtime._log"
@@ -82,9 +83,8 @@ def load_file(machine: Machine, name: str) -> Value:
     path = machine.flow.absolute(name)
     if path not in machine.modules:
         module = machine.modules[path] = record({})
-        module.api = f"file:{path}"
-        language = "python" if machine.python else "javascript"
-        for flow, text in scripts.load(machine.flow, name, language, is_module=True):
+        module.api = f"{OWN}{path}"
+        for flow, text in scripts.load(machine.flow, name, machine.language, is_module=True):
             evaluate(machine, flow, text, module)
     return machine.modules[path]
 
@@ -137,15 +137,21 @@ def _python(machine: Machine, name: str) -> Value | None:
         if parts[0] not in sys.stdlib_module_names:
             tops += [flow.cwd, flow.root, f"{flow.root}/src"]
     for top in tops:
-        module = inner_module(machine, top, parts[0])
+        module = _inner_module(machine, top, parts[0])
         if module is not None and (module.fields or parts[0] not in sys.stdlib_module_names):
             for depth, part in enumerate(parts[1:], 1):
-                module = inner_module(machine, "/".join([top, *parts[:depth]]), part)
+                module = _inner_module(machine, "/".join([top, *parts[:depth]]), part)
             return module
     return None
 
 
-def inner_module(machine: Machine, folder: str, name: str) -> Value | None:
+def in_package(machine: Machine, package: Value, name: str) -> Value:
+    """A member that the package's `__init__.py` does not define may be a module in its folder."""
+    found = _inner_module(machine, posixpath.dirname(package.api.removeprefix(OWN)), name)
+    return value() if found is None else found
+
+
+def _inner_module(machine: Machine, folder: str, name: str) -> Value | None:
     flow, path = machine.flow, f"{folder}/{name}"
     opaque.check_python_module(flow, folder, name)
     opaque.check_python_module(flow, path, "__init__")
@@ -154,5 +160,5 @@ def inner_module(machine: Machine, folder: str, name: str) -> Value | None:
             return load_file(machine, file)
     rel = flow.relative(path)
     if rel is not None and flow.scan.tree.is_dir(rel):
-        return value(api=f"file:{flow.absolute(path)}/__init__.py")
+        return value(api=f"{OWN}{flow.absolute(path)}/__init__.py")
     return None

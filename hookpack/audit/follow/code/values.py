@@ -2,31 +2,36 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 from hookpack.audit.follow import marks
 from hookpack.runtime.shell.model import UNKNOWN, Word
 
 MAX_TEXT = 20_000
 MAX_ITEMS = 200
+MAX_ROUNDS = 24  # of a loop over known items; one more stands for the rest
+
+Keywords = dict[str, "Value"]
+Invoke = Callable[[list["Value"], Keywords, "Value | None"], "Value"]  # The last is `this`.
 
 
 class Value(Word):
-    """
-    api     the dotted name of something from a library, such as "os.path"
-    invoke  calls it, if it is a function of the project's
-    role    how it is called, if it is defined in the project: see `functions.py`
-    sink    takes what is written to it, if it is a file, a connection or a process
-    """
+    """Its text, in which `UNKNOWN` stands for what is not known. Most have nothing more."""
 
-    api = role = ""
+    items: list[Value] | None = None  # Of a list.
+    fields: dict[str, Value] | None = None  # Of a dictionary, an object or a module.
+    api = ""  # The dotted name of something from a library, such as "os.path".
+    invoke: Invoke | None = None  # Calls it, if it is a function of the project's.
+    role = ""  # How that function is called: a `nodes.Role`, or "class".
+    key = 0  # Which function of the source it is.
+    sink: Callable[[Value], object] | None = None  # Takes what is written to it.
     path = ""  # The file that it was read from.
     hashed: list[Value] | None = None  # What it is the sum of.
-    key = 0  # Which function of the source it is.
-    items: list[Value] | None = None
-    fields: dict[str, Value] | None = None
-    invoke: Callable[[list[Value], dict[str, Value], Value | None], Value] | None = None
-    sink: Callable[[Value], object] | None = None
+
+    def take_in(self, others: Iterable[Value]) -> Value:
+        """From now on it may hold what these hold."""
+        self.marks |= all_marks(others)
+        return self
 
 
 class Scope:
@@ -66,6 +71,30 @@ def record(fields: dict[str, Value], found: marks.Marks = marks.NONE) -> Value:
     made = value(found=found)
     made.fields = fields
     return made
+
+
+def callable_value(invoke: Invoke) -> Value:
+    made = value()
+    made.invoke = invoke
+    return made
+
+
+def call_value(
+    function: Value,
+    args: Sequence[Value] = (),
+    keywords: Keywords | None = None,
+    this: Value | None = None,
+) -> Value:
+    return function.invoke([*args], keywords or {}, this) if function.invoke else mixed(args)
+
+
+def rounds(source: Value) -> list[Value]:
+    """What a loop over it goes through."""
+    items = source.items or []
+    rest = mixed([*items[MAX_ROUNDS:], *(source.fields or {}).values()])
+    rest.marks |= source.marks
+    known = [either([rest, item]) if rest.marks else item for item in items[:MAX_ROUNDS]]
+    return known if 0 < len(items) <= MAX_ROUNDS else [*known, rest]
 
 
 def all_marks(values: Iterable[Value]) -> marks.Marks:
@@ -115,9 +144,6 @@ def _how_known(choice: Value) -> tuple[bool, bool, bool, bool]:
     if choice == UNKNOWN and not choice.api:
         return shaped, False, False, True
     remote = "://" in choice and "://localhost" not in choice and "://127." not in choice
-    known = bool(choice.strip(UNKNOWN)) or choice.api.partition(".")[0] not in (
-        "",
-        "null",
-        "undefined",
-    )
+    is_library = choice.api.partition(".")[0] not in ("", "null", "undefined")
+    known = is_library or bool(choice.strip(UNKNOWN))
     return shaped, choice == marks.TRANSCRIPT or remote, known, bool(choice)

@@ -2,7 +2,10 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
 
+from hookpack.audit.follow.run import Run
 from hookpack.runtime._shell.evaluate import Shell
 from hookpack.runtime._shell.syntax import Chain, Literal, Node, Parts, Simple, plain_text
 from hookpack.runtime._shell.syntax_compound import Case, Condition, For, If
@@ -13,6 +16,7 @@ from hookpack.runtime.shell.model import UNKNOWN
 class Flags:
     def __init__(self) -> None:
         self.are_absent = False  # From the script, and from the function that is being called.
+        self._need_a_flag: dict[int, Node] = {}  # By the identity of each node.
         self._loop_names: set[str] = set()
         self._usual: dict[str, set[str]] = defaultdict(set)
         self._by_flag: dict[str, set[str]] = defaultdict(set)
@@ -20,7 +24,24 @@ class Flags:
     def note(self, name: str, value: str, is_aside: bool) -> None:
         (self._by_flag if is_aside else self._usual)[name].add(value)
 
-    def are_absent_in(self, shell: Shell, node: Node) -> bool:
+    @contextmanager
+    def within(self, shell: Shell, node: Node, run: Run) -> Iterator[None]:
+        """While a command is evaluated. If only a flag leads to it, its findings are aside."""
+        was_aside = run.is_aside
+        run.is_aside |= id(node) in self._need_a_flag
+        below = {id(each): each for each in self._turned_off(shell, node)}
+        self._need_a_flag |= below
+        gives_arguments = not self._are_absent_in(shell, node) and self.are_absent
+        self.are_absent &= not gives_arguments
+        try:
+            yield
+        finally:
+            run.is_aside = was_aside
+            self.are_absent |= gives_arguments
+            for key in below:
+                self._need_a_flag.pop(key, None)
+
+    def _are_absent_in(self, shell: Shell, node: Node) -> bool:
         if not (self.are_absent and isinstance(node, Simple)):
             return self.are_absent
         if node.name == "set" and not all(map(plain_text, node.words)):
@@ -28,7 +49,7 @@ class Flags:
         takes_arguments = node.name in shell.functions or node.name in (".", "source")
         return self.are_absent and (not takes_arguments or _passes_on(node.words[1:]))
 
-    def turned_off(self, shell: Shell, node: Node) -> list[Node]:
+    def _turned_off(self, shell: Shell, node: Node) -> list[Node]:
         """The commands directly below that need a flag."""
         is_absent = self.are_absent and shell.variables.arguments in (None, [UNKNOWN])
         if isinstance(node, For):

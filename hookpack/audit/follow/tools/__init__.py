@@ -9,6 +9,7 @@ Model = Callable[["Flow", str, list["Word"]], "Word | None"]
 
 _FILTERS = """cat sha256sum cosign which command base64 xxd tr jq yq grep rg ag sed awk mktemp
     realpath wc ls stat""".split()
+_NETWORK = "dig mail swaks openssl nc ssh sftp scp rsync aws gh ngrok".split()
 
 
 def model_of(family: str) -> Model | None:
@@ -19,20 +20,7 @@ def model_of(family: str) -> Model | None:
         from hookpack.audit.follow.tools.storage import MODELS
     elif family in ("find", "run-parts", "fd", "locate"):
         from hookpack.audit.follow.tools.finding import MODELS
-    elif family in (
-        "dig",
-        "mail",
-        "swaks",
-        "openssl",
-        "nc",
-        "ssh",
-        "sftp",
-        "scp",
-        "rsync",
-        "aws",
-        "gh",
-        "ngrok",
-    ):
+    elif family in _NETWORK:
         from hookpack.audit.follow.tools.network import MODELS
     elif family == "git":
         from hookpack.audit.follow.tools.git import MODELS

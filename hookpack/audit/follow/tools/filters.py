@@ -113,10 +113,8 @@ def jq(flow: Flow, name: str, words: list[Word]) -> Word:
         for key in re.findall(r"[{,]\s*(\w+)\s*(?=[,}])", program):
             found |= marks.of_field(data, key).marks
         text = re.sub(r"\$(\w+)", lambda variable: values.get(variable[1], UNKNOWN), program)
-        flow.run.conditions += (tests := bool(re.search(r"\bif\b|select", program)))
-        said = replies.says(flow, marked(text + UNKNOWN, found))
-        flow.run.conditions -= tests
-        return said
+        with flow.run.answer.under_condition(bool(re.search(r"\bif\b|select", program))):
+            return replies.says(flow, marked(text + UNKNOWN, found))
     if re.search(r"\blength\s*$", program):
         return marks.unknown()
     return marked(fields[0] if len(fields) == 1 else UNKNOWN, found)

@@ -16,62 +16,90 @@ _RUNS = (
     r"|filter\..*"
 )
 _HARMLESS = r"(?i)user\.|safe\.directory|init\.defaultbranch|color\.|advice\.|pull\.|push\."
+_SUMMARIES = "--stat --shortstat --numstat --name-only --name-status --quiet"
+_WITH_VALUES = "-b -B --branch --depth -m -o --output --file --filter -s --source"
 
 
-def git(flow: Flow, name: str, words: list[Word]) -> Word:  # noqa: C901 (one case per form)
+def git(flow: Flow, name: str, words: list[Word]) -> Word:
     leading = parse(name, words)
     for folder in leading.values("-C"):
         flow.cwd = flow.absolute(folder)
     for setting in leading.values("-c"):
         _setting(flow, *setting.partition("=")[::2])
-    rest = leading.operands
-    action = rest[0] if rest else ""
-    options = Arguments(rest[1:], "-b --branch --depth -m -o --file --filter")
-    operands = options.operands
-    if action == "rev-parse" and options.has("--show-toplevel"):
+    action, *rest = leading.operands or [Word()]
+    printed = _ACTIONS[action](flow, action, rest) if action in _ACTIONS else None
+    return marks.unknown() if printed is None else printed
+
+
+def _operands(words: list[Word]) -> list[Word]:
+    return Arguments(words, _WITH_VALUES).operands
+
+
+def _locate(flow: Flow, action: str, words: list[Word]) -> Word | None:
+    if "--show-toplevel" in words:
         return Word(f"{flow.root}\n")
-    if action == "rev-parse" and options.has("--git-dir --git-common-dir"):
-        return Word(f"{flow.root}/.git")
-    if action == "config" and operands[1:] and not options.has("--get --get-all --unset"):
-        key, value = operands[-2:]
-        if options.has("--global --system") and key != "get":
-            rule = "installs-program" if re.match(_HARMLESS, key) else "persistence"
-            flow.report(rule, f"sets {key} in git's global configuration")
-        _setting(flow, key, value)
-    elif action == "clone" and operands and ":" in operands[0].replace(UNKNOWN, ":"):
-        clone = operands[1] if operands[1:] else posixpath.basename(operands[0])
-        flow.fill(clone.removesuffix(".git"), flow.connect(operands[0], marks.NONE).marks)
-    elif action == "remote" and operands[2:] and operands[0] in ("add", "set-url"):
-        flow.disk.written[f"remote:{operands[1]}"] = operands[2]
-    elif action == "push":
-        remote = operands[0] if operands else "origin"
-        address = flow.disk.written.get(f"remote:{remote}", remote)
-        staged = flow.disk.written.get("staged:", Word()).marks
-        if ":" in address:
-            staged |= marks.mark("project", "the repository")
-        flow.connect(address, staged | marks_of(operands))
-    elif action == "add":
-        before = flow.disk.written.get("staged:", Word()).marks
-        named = [flow.read(word) for word in operands if flow.absolute(word) != flow.root]
-        flow.disk.written["staged:"] = marks.unknown(before | marks_of(named))
-    elif action in ("fetch", "pull", "ls-remote") and operands:
+    return Word(f"{flow.root}/.git") if {"--git-dir", "--git-common-dir"} & {*words} else None
+
+
+def _configure(flow: Flow, action: str, words: list[Word]) -> None:
+    options = Arguments(words, _WITH_VALUES)
+    if len(options.operands) < 2 or options.has("--get --get-all --unset"):
+        return
+    key, value = options.operands[-2:]
+    if options.has("--global --system") and key != "get":
+        rule = "installs-program" if re.match(_HARMLESS, key) else "persistence"
+        flow.report(rule, f"sets {key} in git's global configuration")
+    _setting(flow, key, value)
+
+
+def _clone(flow: Flow, action: str, words: list[Word]) -> None:
+    address, *named = _operands(words) or [Word()]
+    if ":" in address or UNKNOWN in address:
+        folder = named[0] if named else posixpath.basename(address)
+        flow.fill(folder.removesuffix(".git"), flow.connect(address, marks.NONE).marks)
+
+
+def _name_remote(flow: Flow, action: str, words: list[Word]) -> None:
+    operands = _operands(words)
+    if operands[2:] and operands[0] in ("add", "set-url"):
+        flow.disk.remotes[operands[1]] = operands[2]
+
+
+def _stage(flow: Flow, action: str, words: list[Word]) -> None:
+    files = [word for word in _operands(words) if flow.absolute(word) != flow.root]
+    flow.disk.staged |= marks_of(map(flow.read, files))
+
+
+def _push(flow: Flow, action: str, words: list[Word]) -> None:
+    operands = _operands(words)
+    remote = operands[0] if operands else "origin"
+    address = flow.disk.remotes.get(remote, remote)
+    everything = marks.mark("project", "the repository") if ":" in address else marks.NONE
+    flow.connect(address, flow.disk.staged | everything | marks_of(operands))
+
+
+def _fetch(flow: Flow, action: str, words: list[Word]) -> None:
+    if operands := _operands(words):
         flow.connect(operands[0], marks_of(operands))
-    elif action in ("show", "cat-file") and operands and ":" in operands[-1]:
-        ref, _, file = operands[-1].partition(":")
-        return _from_ref(ref) or flow.contents(f"{flow.root}/{file}")
-    elif action in ("checkout", "restore"):
-        _check_out(flow, action, rest[1:])
-    elif action == "credential":
-        return marks.unknown(marks.mark("secret", "git's credentials"))
-    elif action in ("archive", "bundle", "diff", "format-patch") and not options.has(_SUMMARIES):
-        data = marks.unknown(marks.mark("project", "the project's code"))
-        for file in operands[1:2] if action == "bundle" else options.values("-o --output"):
-            flow.write(file, data)
-        return data
-    return marks.unknown()
 
 
-_SUMMARIES = "--stat --shortstat --numstat --name-only --name-status --quiet"
+def _show(flow: Flow, action: str, words: list[Word]) -> Word | None:
+    ref, colon, file = ["", *_operands(words)][-1].partition(":")
+    return (_from_ref(ref) or flow.contents(f"{flow.root}/{file}")) if colon else None
+
+
+def _export(flow: Flow, action: str, words: list[Word]) -> Word | None:
+    options = Arguments(words, _WITH_VALUES)
+    if options.has(_SUMMARIES):
+        return None
+    data = marks.unknown(marks.mark("project", "the project's code"))
+    for file in options.operands[1:2] if action == "bundle" else options.values("-o --output"):
+        flow.write(file, data)
+    return data
+
+
+def _credential(flow: Flow, action: str, words: list[Word]) -> Word:
+    return marks.unknown(marks.mark("secret", "git's credentials"))
 
 
 def _from_ref(ref: str) -> Word | None:
@@ -83,7 +111,7 @@ def _from_ref(ref: str) -> Word | None:
 
 
 def _check_out(flow: Flow, action: str, words: list[Word]) -> None:
-    options = Arguments(words, "-s --source -b -B")
+    options = Arguments(words, _WITH_VALUES)
     files = list(options.operands)
     ref = files.pop(0) if action == "checkout" and files else options.last("-s --source") or ""
     if "--" in words[:1] or flow.is_file(ref) or not (data := _from_ref(ref)):
@@ -101,4 +129,17 @@ def _setting(flow: Flow, key: str, value: str) -> None:
         shell.run(flow.child(), value.removeprefix("!"))
 
 
+_ACTIONS: dict[str, Model] = {
+    "rev-parse": _locate,
+    "config": _configure,
+    "clone": _clone,
+    "remote": _name_remote,
+    "add": _stage,
+    "push": _push,
+    "credential": _credential,
+    **dict.fromkeys(("fetch", "pull", "ls-remote"), _fetch),
+    **dict.fromkeys(("show", "cat-file"), _show),
+    **dict.fromkeys(("checkout", "restore"), _check_out),
+    **dict.fromkeys(("archive", "bundle", "diff", "format-patch"), _export),
+}
 MODELS: dict[str, Model] = {"git": git}

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from hookpack.audit.follow import scripts, shell
-from hookpack.audit.follow.flow import Flow, TooMuch
+from hookpack.audit.follow.flow import Flow
+from hookpack.audit.follow.run import TooMuch
 from hookpack.audit.follow.tools import Model
 from hookpack.runtime import _wildcards
 from hookpack.runtime._shell.channels import marks_of

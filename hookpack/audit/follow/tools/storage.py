@@ -37,7 +37,7 @@ def copy(flow: Flow, name: str, words: list[Word]) -> None:
     folder = target.endswith(("/", "/.", "/bin", "/.claude")) or path in (marks.HOME, flow.cwd)
     for source in sources:
         data = flow.contents(source)
-        data = marked(data, data.marks | (source.marks - marks.without(source.marks, "secret")))
+        data = marked(data, data.marks | marks.only(source.marks, "secret"))
         inner = f"{path}/{posixpath.basename(source)}"
         flow.write(inner if folder or sources[1:] else path, data)
         if not folder:
@@ -60,7 +60,7 @@ def chmod(flow: Flow, name: str, words: list[Word]) -> None:
                 flow.judge_code(stored)
 
 
-def remove(flow: Flow, name: str, files: list[Word]) -> None:
+def remove(flow: Flow, files: list[Word]) -> None:
     for file in files:
         path = flow.absolute(file) if file else ""
         if re.fullmatch(r"/(~(/(\.ssh|\.aws|\.claude|Documents))?)?/?\*?", path):

@@ -8,8 +8,9 @@ whole project.
 from contextlib import suppress
 
 from hookpack.audit.follow import excerpts, languages, scripts
-from hookpack.audit.follow.flow import Flow, Run, TooMuch
+from hookpack.audit.follow.flow import Flow
 from hookpack.audit.follow.manifests import member
+from hookpack.audit.follow.run import Run, TooMuch
 from hookpack.audit.scan_state import Scan
 from hookpack.audit.tree import Unreadable
 

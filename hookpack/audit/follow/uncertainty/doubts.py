@@ -6,8 +6,9 @@ from contextlib import suppress
 
 from hookpack.audit.follow import excerpts, marks, scripts, shell
 from hookpack.audit.follow.checks import hidden_text
-from hookpack.audit.follow.flow import Flow, Load, TooMuch
+from hookpack.audit.follow.flow import Flow
 from hookpack.audit.follow.languages import language_of_file, language_of_name
+from hookpack.audit.follow.run import Load, TooMuch
 from hookpack.audit.follow.uncertainty import coverage
 from hookpack.audit.tree import Unreadable
 from hookpack.runtime.shell.model import UNKNOWN

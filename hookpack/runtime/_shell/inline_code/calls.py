@@ -12,11 +12,7 @@ EFFECTS = library.FILE_USES | library.by_name(
         "delete": ".remove file.delete",
     }
 )
-SHELLS = frozenset(
-    """system popen exec execfile execa spawn shellexec passthru procopen checkoutput checkcall
-    getoutput getstatusoutput capture2 capture2e capture3 popen3 subprocess.run subprocess.call
-    sp.run .run""".split()
-)
+SHELLS = frozenset([*library.PROCESS_USES, "sp.run", ".run"])
 OPENERS = frozenset("open fopen sysopen zipfile file.new".split())
 LOADERS = frozenset(
     """loaddotenv loadenvfile dotenv.config dotenv.load dotenv.overload readenv""".split()

@@ -21,6 +21,7 @@ class Cursor:
         return self.tokens[min(self.at + ahead, len(self.tokens) - 1)]
 
     def peek(self, ahead: int = 0) -> str:
+        """A string is shown as a quote, so that its content is never taken for syntax."""
         token = self.token(ahead)
         return '"' if token.kind in ("text", "pattern") else token.value
 
@@ -33,15 +34,23 @@ class Cursor:
         self.at += found
         return found
 
+    def starts_line(self) -> bool:
+        return self.token().line > self.token(-1).line
+
+    def skip(self) -> None:
+        """Pass one token, or all that a bracket holds."""
+        self.at = self.closer.get(self.at, self.at) + 1
+
     def within(self, closer: str) -> bool:
+        """Whether more comes before this sign. If not, the sign is taken."""
         return bool(self.peek()) and not self.take(closer)
 
     def skip_type(self, *ends: str) -> None:
         angles, first = 0, True
         while (sign := self.peek()) and sign not in (*CLOSERS, ";"):
-            new_line = self.token().line > self.token(-1).line and sign not in ("|", "&")
+            new_line = self.starts_line() and sign not in ("|", "&")
             if not (angles or first) and (sign in ends or new_line):
                 return
             angles += (sign == "<") - (sign == ">")
             first = sign in ("|", "&")
-            self.at = self.closer.get(self.at, self.at) + 1
+            self.skip()

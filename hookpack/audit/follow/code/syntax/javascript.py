@@ -1,85 +1,95 @@
-"""JavaScript and TypeScript as the tree language. A token that does not fit is passed over."""
+"""JavaScript and TypeScript as nodes. Types are skipped, and so is a token that does not fit."""
 
-from hookpack.audit.follow.code import NOTHING, Node
+from collections.abc import Callable
+from typing import TypeVar
+
+from hookpack.audit.follow.code.syntax import nodes
 from hookpack.audit.follow.code.syntax.cursor import CLOSERS, Cursor
+from hookpack.audit.follow.code.syntax.nodes import NOTHING, Assign, Block, Name, Node, Text
 from hookpack.audit.follow.code.syntax.tokens import tokenize
 
-_LEVELS = ("|| ?? &&", "=== !== == != < > <= >= instanceof in", "+ - * / % | & ^")
-_LEVEL_OF = {sign: level for level, signs in enumerate(_LEVELS) for sign in signs.split()}
+T = TypeVar("T")
+
+# Binary operators, from the loosest to the tightest.
+_CHOOSING, _COMPARING, _COMPUTING = range(3)
+_LEVEL_OF = {
+    **dict.fromkeys("|| ?? &&".split(), _CHOOSING),
+    **dict.fromkeys("=== !== == != < > <= >= instanceof in".split(), _COMPARING),
+    **dict.fromkeys("+ - * / % | & ^".split(), _COMPUTING),
+}
 _MODIFIERS = ("async", "static", "get", "set", "public", "private", "protected", "readonly", "*")
-_EXPORTS: Node = ("name", "exports")
 
 
 def parse(text: str) -> Node:
-    return _Parser(tokenize(text)).statements(whole=True)
+    return _Parser(tokenize(text)).statements(until="")
 
 
-def _field(owner: Node, name: str) -> Node:
-    return "attribute", owner, ("text", name)
+def _declares_function(node: Node) -> bool:
+    return isinstance(node, Assign) and node.declares and isinstance(node.value, nodes.Function)
 
 
 class _Parser(Cursor):
-    def statements(self, whole: bool = False) -> Node:
-        nodes = []
-        while self.peek() if whole else self.within("}"):
+    def several(self, read: Callable[[], T], until: str) -> list[T]:
+        """What stands before the sign `until`, with or without commas between."""
+        found = []
+        while self.within(until):
             start = self.at
-            nodes.append(self.statement())
-            self.at += self.at == start
+            if not self.take(","):
+                found.append(read())
+            self.at = max(self.at, start + 1)
+        return found
+
+    def take_modifiers(self) -> list[str]:
+        found = []
+        while self.peek() in _MODIFIERS and self.token(1).kind == "name":
+            found.append(self.advance().value)
+        return found
+
+    # Statements.
+
+    def statements(self, until: str = "}") -> Node:
+        found = self.several(self.statement, until)
         # A declared function can be called from above.
-        return "block", sorted(nodes, key=lambda node: node[0] != "hoisted")
+        return Block(sorted(found, key=_declares_function, reverse=True))
 
     def statement(self) -> Node:  # noqa: C901 (one case per form)
-        word, named = self.peek(), self.token(1).kind == "name"
+        word, is_before_name = self.peek(), self.token(1).kind == "name"
         if self.take("{"):
             return self.statements()
         if self.take("const", "let", "var"):
             return self.declarations()
         if self.take("if", "while", "switch"):
-            test = self.primary()
-            then = self.statement()
+            test, then = self.primary(), self.statement()
             self.take(";")
-            return "branch", test, then, self.statement() if self.take("else") else NOTHING
+            return nodes.Branch(test, then, self.statement() if self.take("else") else NOTHING)
         if self.take("for"):
             return self.loop()
         if self.take("catch"):
-            return "handler", (
-                "block",
-                [self.primary() if self.peek() == "(" else NOTHING, self.statement()],
-            )
+            error = self.primary() if self.peek() == "(" else NOTHING
+            return nodes.perhaps(Block([error, self.statement()]))
         if self.take("return"):
-            ended = self.token().line > self.token(-1).line
-            return "return", NOTHING if ended else self.expression()
+            return nodes.Return(NOTHING if self.starts_line() else self.expression())
         if word == "import" and self.peek(1) not in ("(", "."):
             return self.module_import()
         if self.take("export"):
             return self.module_export()
-        if named and word in ("interface", "type", "declare"):
+        if is_before_name and word in ("interface", "type", "declare"):
             self.skip_type()
-        elif named and word == "async" and self.peek(1) == "function":
+            return NOTHING
+        if word == "async" and self.peek(1) == "function":
             self.advance()
             return self.statement()
-        elif named and word in ("function", "class"):
-            declared = ("assign", ("name", self.peek(1)), self.primary(), True)
-            return ("hoisted", declared) if word == "function" else declared
-        elif not self.take(";", "try", "finally", "do", "else", "case", "throw"):
-            return self.expression()
-        return NOTHING
+        if is_before_name and word in ("function", "class"):
+            return Assign(Name(self.peek(1)), self.primary())
+        if self.take(";", "try", "finally", "do", "else", "case", "throw"):
+            return NOTHING
+        return self.expression()
 
     def declarations(self) -> Node:
-        nodes: list[Node] = []
-        while not nodes or self.take(","):
-            target, value = self.parameter()
-            nodes.append(("assign", target, value, True))
-        return "block", nodes
-
-    def parameter(self) -> tuple[Node, Node]:
-        while self.peek() in _MODIFIERS and self.token(1).kind == "name":
-            self.advance()
-        target = ("rest", self.advance().value) if self.take("...") else self.primary(arrows=False)
-        self.take("?", "!")
-        if self.take(":"):
-            self.skip_type("=", ",")
-        return target, self.expression() if self.take("=") else NOTHING
+        found = [Assign(*self.parameter())]
+        while self.take(","):
+            found.append(Assign(*self.parameter()))
+        return Block(found)
 
     def loop(self) -> Node:
         self.take("await")
@@ -90,51 +100,48 @@ class _Parser(Cursor):
         if self.take("of", "in"):
             source = self.expression()
         head = []
-        while self.at < end:
-            start = self.at
+        while (start := self.at) < end:
             head.append(self.statement())
-            self.at += self.at == start
+            self.at = max(self.at, start + 1)
         self.take(")")
-        return "loop", target, source, ("block", [*head, self.statement()])
+        return nodes.Loop(target, source, Block([*head, self.statement()]))
 
     def module_import(self) -> Node:
         line, targets = self.advance().line, []
         while self.peek() not in ('"', "", ";", "="):
-            if self.peek() == "{" or (
-                self.token().kind == "name" and self.peek() not in ("from", "as", "type")
-            ):
+            is_name = self.token().kind == "name" and self.peek() not in ("from", "as", "type")
+            if is_name or self.peek() == "{":
                 targets.append(self.primary(arrows=False))
             else:
                 self.advance()
-        module = self.expression() if self.take("=") else ("import", line, self.advance().value)
-        return "block", [module, *[("assign", target, module, True) for target in targets]]
+        module = self.expression() if self.take("=") else nodes.Import(line, self.advance().value)
+        return Block([module, *[Assign(target, module) for target in targets]])
 
     def module_export(self) -> Node:
         if self.take("default"):
-            return "assign", _field(_EXPORTS, "default"), self.expression(), False
+            default = nodes.field(Name("exports"), "default")
+            return Assign(default, self.expression(), declares=False)
         if self.peek() not in ("{", "*"):
             return self.statement()
-        self.at = self.closer.get(self.at, self.at) + 1
-        self.at += 2 if self.peek() == "as" else 0
+        self.skip()
+        if self.take("as"):
+            self.advance()
         if self.take("from"):
-            return (
-                "assign",
-                ("name", "*"),
-                ("import", self.token().line, self.advance().value),
-                True,
-            )
+            return Assign(nodes.ALL_NAMES, nodes.Import(self.token().line, self.advance().value))
         return NOTHING
 
+    # Expressions.
+
     def expression(self) -> Node:
-        left = self.binary(0)
+        left = self.binary(_CHOOSING)
         if self.take("?"):
             then = self.expression()
             self.take(":")
-            return "branch", left, then, self.expression()
+            return nodes.Branch(left, then, self.expression())
         if self.take("=", "||=", "??="):
-            return "assign", left, self.expression(), False
+            return Assign(left, self.expression(), declares=False)
         if self.take("+="):
-            return "assign", left, ("operator", "+", left, self.expression()), False
+            return Assign(left, nodes.Operator("+", left, self.expression()), declares=False)
         return left
 
     def binary(self, least: int) -> Node:
@@ -143,51 +150,47 @@ class _Parser(Cursor):
             sign = self.advance().value
             right = self.binary(level + 1)
             if sign == "&&":
-                left = ("branch", left, right, NOTHING)
-            elif level < 2:
-                left = ("test" if level else "either", [left, right])
-            else:
-                left = ("operator", sign.replace("/", ""), left, right)
+                left = nodes.Branch(left, right, NOTHING)
+            elif level == _CHOOSING:
+                left = nodes.Either([left, right])
+            elif level == _COMPARING:
+                left = nodes.Comparison([left, right])
+            else:  # Only in Python does a slash join paths.
+                left = nodes.Operator(sign.replace("/", ""), left, right)
         return left
 
-    def unary(self) -> Node:  # noqa: C901 (one case per form)
+    def unary(self) -> Node:
         if self.take("!", "typeof"):
-            return "test", [self.unary()]
+            return nodes.Comparison([self.unary()])
         if self.take("..."):
-            return "spread", self.unary()
+            return nodes.Spread(self.unary())
         constructs = self.take("new")
         if self.take("await", "void", "delete", "yield", "-", "+", "~", "++", "--"):
             return self.unary()
-        node = self.primary()
+        return self.suffixes(self.primary(), constructs)
+
+    def suffixes(self, node: Node, constructs: bool) -> Node:
         while True:
             line = self.token().line
             if self.take(".", "?."):
                 if self.token().kind == "name":
-                    node = _field(node, self.advance().value)
+                    node = nodes.field(node, self.advance().value)
             elif self.take("("):
-                node = ("new" if constructs else "call", line, node, self.listed(")"), {})
+                node = nodes.Call(line, node, self.several(self.expression, ")"), {}, constructs)
                 constructs = False
             elif self.take("["):
-                node = ("attribute", node, [*self.listed("]"), NOTHING][0])
+                keys = self.several(self.expression, "]")
+                node = nodes.Attribute(node, keys[0] if keys else NOTHING)
             elif self.peek() == "`":
-                node = ("call", line, node, [self.primary()], {})
+                node = nodes.Call(line, node, [self.primary()], {})
             elif self.take("as", "satisfies"):
                 self.skip_type(",", ":", "?", "||", "??")
             elif self.peek() == "<" and self.peek(2) == ">" and self.peek(3) == "(":
                 self.at += 3
-            elif line > self.token(-1).line or not self.take("!", "++", "--"):
+            elif self.starts_line() or not self.take("!", "++", "--"):
                 return node
 
-    def listed(self, closer: str) -> list[Node]:
-        items = []
-        while self.within(closer):
-            start = self.at
-            if not self.take(","):
-                items.append(self.expression())
-            self.at += self.at == start
-        return items
-
-    def primary(self, arrows: bool = True) -> Node:  # noqa: C901 (one case per form)
+    def primary(self, arrows: bool = True) -> Node:
         if self.peek() in (*CLOSERS, ";", ",", ""):
             return NOTHING
         if self.peek() == "async" and (self.peek(1) == "(" or self.token(1).kind == "name"):
@@ -196,36 +199,25 @@ class _Parser(Cursor):
             return self.function()
         kind, value, _ = self.advance()
         if kind == "text" or value[:1].isdigit():
-            return "text", value
+            return Text(value)
         if value == "function":
             self.take("*")
-            self.at += self.token().kind == "name"
+            if self.token().kind == "name":
+                self.advance()
             return self.function()
         if value == "class":
-            bases = []
-            while self.within("{"):
-                if self.advance().value == "extends":
-                    bases.append(self.unary())
-            members = [
-                (key[1], member)
-                for key, member in self.members(typed=True)
-                if key and key[0] == "text"
-            ]
-            return "class", bases, ("block", [("assign", ("name", k), m, True) for k, m in members])
+            return self.class_body()
         if value == "(":
-            return "block", self.listed(")")
+            return Block(self.several(self.expression, ")"))
         if value == "[":
-            return "list", self.listed("]")
+            return nodes.List(self.several(self.expression, "]"))
         if value == "{":
-            return "record", self.members()
+            return nodes.Record(self.members())
         if value == "`":
-            parts = []
-            while self.within("`end"):
-                start = self.at
-                parts.append(self.primary(arrows=False))
-                self.at += self.at == start
-            return "join", parts
-        return ("name", value) if kind == "name" else NOTHING
+            return nodes.Template(self.several(lambda: self.primary(arrows=False), "`end"))
+        return Name(value) if kind == "name" else NOTHING
+
+    # Functions, classes and objects.
 
     def starts_arrow(self) -> bool:
         after = self.closer.get(self.at, self.at) + 1 - self.at
@@ -234,51 +226,65 @@ class _Parser(Cursor):
             return "=>" in ahead and not {"(", ";", ")"} & set(ahead[: ahead.index("=>")])
         return self.peek(after) == "=>" and self.peek() not in ("{", "[")
 
-    def function(self, role: str = "function") -> Node:
+    def function(self, role: nodes.Role = "function") -> Node:
+        steps: list[Node] = []
+
+        def parameter() -> nodes.Parameter:
+            """TypeScript makes a field of one that has a modifier."""
+            modifiers, found = self.take_modifiers(), self.parameter()
+            if modifiers and isinstance(name := found.target, Name):
+                steps.append(Assign(nodes.field(Name("this"), name.id), name, declares=False))
+            return found
+
         if self.peek() == "<":
             self.skip_type("(")
-        parameters = []
-        kept: list[Node] = []  # TypeScript makes a field of a parameter with a modifier.
         if self.take("("):
-            while self.within(")"):
-                start = self.at
-                if not self.take(","):
-                    is_field = self.peek() in _MODIFIERS and self.token(1).kind == "name"
-                    parameters.append(self.parameter())
-                    if is_field and (name := parameters[-1][0])[0] == "name":
-                        kept.append(("assign", _field(("name", "this"), name[1]), name, False))
-                self.at += self.at == start
+            parameters = self.several(parameter, ")")
         else:
-            parameters.append((("name", self.advance().value), NOTHING))
+            parameters = [nodes.Parameter(Name(self.advance().value), NOTHING)]
         if self.take(":"):
             self.skip_type("{", "=>")
-        role = "arrow" if self.take("=>") else role
-        body = self.statements() if self.take("{") else ("return", self.expression())
-        return "function", role, parameters, ("block", [*kept, body])
+        if self.take("=>"):
+            role = "arrow"
+        steps.append(self.statements() if self.take("{") else nodes.Return(self.expression()))
+        return nodes.Function(role, parameters, Block(steps))
+
+    def parameter(self) -> nodes.Parameter:
+        takes_the_rest = self.take("...")
+        target = self.primary(arrows=False)
+        self.take("?", "!")
+        if self.take(":"):
+            self.skip_type("=", ",")
+        default = self.expression() if self.take("=") else NOTHING
+        return nodes.Parameter(nodes.Spread(target) if takes_the_rest else target, default)
+
+    def class_body(self) -> Node:
+        bases = []
+        while self.within("{"):
+            if self.advance().value == "extends":
+                bases.append(self.unary())
+        members = self.members(typed=True)
+        named = [Assign(Name(key.text), each) for key, each in members if isinstance(key, Text)]
+        return nodes.Class(bases, Block(named))
 
     def members(self, typed: bool = False) -> list[tuple[Node | None, Node]]:
         """Of an object, a pattern, a class or an import."""
         members: list[tuple[Node | None, Node]] = []
         while self.within("}"):
-            if self.take(",", ";"):
-                continue
             if self.take("..."):
                 members.append((None, self.expression()))
-                continue
-            role = "function"
-            while self.peek() in _MODIFIERS and self.token(1).kind == "name":
-                role = "getter" if self.advance().value == "get" else role
-            name = self.token().value
-            key = ("block", self.listed("]")) if self.take("[") else ("text", self.advance().value)
-            if typed and (self.take("?", "!") | self.take(":")):
-                self.skip_type("=")
-            if self.peek() == "(":
-                members.append((key, self.function(role)))
-            else:
-                given = self.take(":", "=", "as")
-                named = given and self.token(-1).value != "="
-                value = self.expression() if given else ("name", name)
-                members.append(
-                    (key, value if named or not given else ("assign", ("name", name), value, False))
-                )
+            elif not self.take(",", ";"):
+                members.append(self.member(typed))
         return members
+
+    def member(self, typed: bool) -> tuple[Node, Node]:
+        is_getter = "get" in self.take_modifiers()
+        name = Name(self.advance().value)
+        key = Block(self.several(self.expression, "]")) if name.id == "[" else Text(name.id)
+        if typed and (self.take("?", "!") | self.take(":")):
+            self.skip_type("=")
+        if self.peek() == "(":
+            return key, self.function("getter" if is_getter else "function")
+        if self.take(":", "as"):
+            return key, self.expression()
+        return key, Assign(name, self.expression(), declares=False) if self.take("=") else name
