@@ -1,7 +1,7 @@
 """Keep one private script in step with the directory, and have every Bash call read it.
 
 Each call starts from the client's own environment, so replacing the script undoes the last one.
-The script holds no secret: see `replay`.
+The script holds no secret: see `replay` and `in_memory`.
 """
 
 from __future__ import annotations
@@ -9,7 +9,7 @@ from __future__ import annotations
 import os
 import time
 
-from env_reload import sources
+from env_reload import in_memory, sources
 from hookpack.runtime._locks import locked
 from hookpack.runtime.files import read_start, write_atomically
 from hookpack.runtime.reply import Reply
@@ -39,10 +39,13 @@ class Script:
         self.found: list[str] = saved.get("found", [])
         self.stamps: dict[str, str] = saved.get("stamps", {})
 
-    def replace(self, text: str, found: list[str], stamps: dict[str, str]) -> bool:
+    def replace(self, text: str, found: list[str], stamps: dict[str, str], whole: str = "") -> bool:
+        """`whole` does the same as `text`, and quicker, since it has the secrets in it."""
         with locked(self.path + ".lock"):
             if read_start(self.path + ".turn", len(self.ticket)) != self.ticket:
                 return False
+            if copy := in_memory.keep(self.path, _encoded(whole if whole != text else "")):
+                text = f"if [ -O {copy} ]; then . {copy}; else\n{text}fi\n"
             write_atomically(self.path, _encoded(text), 0o600, durable=False)
             write_record(self.path + ".json", _FORMAT, {"found": found, "stamps": stamps})
         self.found, self.stamps = found, stamps
@@ -73,16 +76,16 @@ def reload(event: Event) -> Reply | None:
     if moved or edited or (found and event.name == "SessionStart"):
         if moved and script.found:
             script.replace("", [], {})  # However long the tools take, the old values go now.
-        text, stamps = "", {path: _stamp(path) for path in found}
+        text, whole, stamps = "", "", {path: _stamp(path) for path in found}
         if found:
             from env_reload.tools import Loader
 
             loader = Loader(cwd, os.path.realpath(event.pack.project), script.path)
             loader.load(found)
-            text = "".join(loader.script)
+            text, whole = "".join(loader.script), "".join(loader.whole_script)
             stamps = {**{path: _stamp(path) for path in loader.watched}, **stamps}
             notes = [note for note in loader.notes if event.first_time(note)]
-        if not script.replace(text, found, stamps):
+        if not script.replace(text, found, stamps, whole):
             return None
     watched = list(dict.fromkeys([*wanted, *script.stamps]))
     return Reply(message=printable("\n".join(notes)), fields={"watchPaths": watched})
@@ -93,7 +96,9 @@ def when_untrusted(event: Event) -> None:
 
 
 def forget(event: Event) -> None:
-    _delete_script(state_path("sessions", file_name(event.session_id), event.pack.name))
+    folder = state_path("sessions", file_name(event.session_id), event.pack.name)
+    in_memory.discard(os.path.join(folder, "env.sh"))
+    _delete_script(folder)
 
 
 def _purge_old_scripts(pack: str) -> None:

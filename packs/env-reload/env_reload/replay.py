@@ -1,4 +1,4 @@
-"""Shell lines that repeat what direnv or mise did, without running it and without a secret in them.
+"""Shell lines that repeat what direnv or mise did, without running it.
 
 A value that stands in one of the tool's files is read from there. One that the tool worked out is
 written down, unless it may be secret.
@@ -34,8 +34,11 @@ def replay(
     files: list[str],
     script: str,
     asking: str,
-) -> str:
-    """`asking` runs the tool: where only it knows a secret, or a file is newer than `script`."""
+) -> tuple[str, str]:
+    """Lines that may be stored, and lines that may hold a secret.
+
+    `asking` runs the tool: where only it knows a secret, or a file is newer than `script`.
+    """
     texts = {path: read_start(path, _MAX_BYTES) for path in files if os.path.isfile(path)}
     known = [os.fsdecode(s.value) for text in texts.values() for s in assigned_secrets(text)]
     rows = {
@@ -44,7 +47,7 @@ def replay(
         if len(text) < _MAX_BYTES
     }
     readers: dict[str, list[str]] = {}
-    lines = []
+    lines, has_secret = [], False
     for name, value in changes.items():
         if not (name.isascii() and name.isidentifier()):
             continue
@@ -52,18 +55,22 @@ def replay(
             lines.append(f"unset {name}")
         elif place := _place_of(name, value, rows):
             readers.setdefault(place[0], []).append(place[1])
-        elif _may_be_secret(name, value) or any(secret in value for secret in known):
-            return asking
-        elif (old := before.get(name)) and value.endswith(os.pathsep + old):
-            lines.append(f'export {name}={quoted(value.removesuffix(old))}"${name}"')
         else:
-            lines.append(f"export {name}={quoted(value)}")
+            has_secret |= _may_be_secret(name, value) or any(secret in value for secret in known)
+            lines.append(_export(name, value, before.get(name)))
     for path, cases in readers.items():
         lines.append('while IFS= read -r _row || [ -n "$_row" ]; do case $_row in')
         lines += [*cases, f"esac; done <{quoted(path)}; unset _row"]
     stale = [f"[ {quoted(path)} -nt {quoted(script)} ]" for path in files]
     stale += [f"[ ! -r {quoted(path)} ]" for path in texts]
-    return "\n".join([f"if {' || '.join(stale)}; then", asking + "else :", *lines, "fi\n"])
+    whole = "\n".join([f"if {' || '.join(stale)}; then", asking + "else :", *lines, "fi\n"])
+    return asking if has_secret else whole, whole
+
+
+def _export(name: str, value: str, old: str | None) -> str:
+    if old and value.endswith(os.pathsep + old):
+        return f'export {name}={quoted(value.removesuffix(old))}"${name}"'
+    return f"export {name}={quoted(value)}"
 
 
 def _place_of(name: str, value: str, rows: dict[str, list[str]]) -> tuple[str, str] | None:

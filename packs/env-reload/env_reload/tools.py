@@ -30,6 +30,7 @@ class Loader:
         self.script_path = script_path
         self.changes: Changes = {}
         self.script: list[str] = []  # The lines that make a shell get the same changes.
+        self.whole_script: list[str] = []  # The same, with the secrets that a tool worked out.
         self.watched: list[str] = []
         self.notes: list[str] = []
         tops = {project, paths.work_root(project, project), paths.work_root(cwd, project)}
@@ -79,12 +80,13 @@ class Loader:
             files = list(dict.fromkeys([*files, *self.watched]))
             before = {**os.environ, **earlier}
             # Windows has paths, and lists of them, that only the tool can spell for Bash.
-            lines = (
-                asking
+            lines, whole = (
+                (asking, asking)
                 if os.name == "nt"
                 else replay(changes, before, files, self.script_path, asking)
             )
             self.script.append(lines)
+            self.whole_script.append(whole)
 
     def _apply(self, answer: Result | None, source: str, remedy: str) -> Changes:
         """What the tool would change, if it answered in time."""
@@ -129,6 +131,7 @@ class Loader:
                 f'export VIRTUAL_ENV={quoted(venv)} PATH={quoted(_for_bash(programs))}:"$PATH"\n'
                 "unset PYTHONHOME\n"
             )
+            self.whole_script.append(self.script[-1])
             return
 
     def _may_be_committed(self, venv: str) -> bool:

@@ -1,8 +1,10 @@
 import json
 import os
 import shlex
+import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
@@ -82,6 +84,25 @@ def test_a_secret_that_is_worked_out_is_asked_for_each_time(box, line):
     fire(box)
     assert "3Nw7ZtR4" in value(box, line.partition("=")[0])
     assert "3Nw7" not in next(box.home.rglob("env.sh")).read_text()
+
+
+def test_a_secret_that_is_worked_out_waits_in_memory_while_its_client_lives(box):
+    def in_memory():
+        mine = Path("/dev/shm").glob(f"hookpack-env-*/{client.pid}-*")
+        return [path.stat().st_mode & 0o777 for path in mine]
+
+    allow(box, ".", "echo >> runs; export DB_PW=$(echo 4RtZ7wN3 | sed s/4RtZ7wN3/3Nw7ZtR4/)")
+    with subprocess.Popen(["cat"], stdin=subprocess.PIPE) as client:
+        fire(box, env={"CLAUDE_PID": client.pid})
+        assert [value(box, "DB_PW", shell) for shell in ("bash", "zsh")] == ["3Nw7ZtR4"] * 2
+        assert ((box.project / "runs").read_text(), in_memory()) == ("\n", [0o600])
+        assert "3Nw7" not in next(box.home.rglob("env.sh")).read_text()
+        box.fire("SessionEnd")
+        assert in_memory() == []
+        fire(box, env={"CLAUDE_PID": client.pid})
+    box.fire("SessionEnd", session_id="another")
+    assert in_memory() == []
+    assert value(box, "DB_PW") == "3Nw7ZtR4"
 
 
 def test_an_edit_that_no_hook_has_seen_yet_is_left_to_direnv(box):
