@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+
 from hookpack.runtime._masking.known import masker_of, read_listing
 
 TYPE_CHECKING = False
@@ -13,19 +15,34 @@ if TYPE_CHECKING:
 _WITHHELD = "hookpack withheld this text, because it could not check it for secrets."
 
 
-def masker_for(project: str, pasted_in: str = "") -> Masker | None:
-    """None if there is nothing to look for. `pasted_in` may hold credentials of its own."""
+def masker_for(project: str, always: bool = False, pasted_in: str = "") -> Masker | None:
+    """None if there is nothing to look for. `pasted_in` may hold credentials of its own.
+
+    Without protect-files there is no list of secret files. `always` then takes the usual ones.
+    """
+    listing = read_listing(project) or ({"secret": _dotenv_files(project)} if always else {})
     if not pasted_in:
-        return masker_of(read_listing(project))
+        return masker_of(listing)
     from hookpack.runtime._masking.pasted import pasted_secrets
 
-    return masker_of(read_listing(project), pasted_secrets(pasted_in.encode(errors="replace")))
+    return masker_of(listing, pasted_secrets(pasted_in.encode(errors="replace")))
+
+
+def _dotenv_files(project: str) -> dict[str, str]:
+    from hookpack.runtime._facts.secrets import TEMPLATE_ENDINGS
+
+    names = os.listdir(project) if os.path.isdir(project) else []
+    wanted = (name for name in sorted(names) if name.startswith(".env"))
+    return {os.path.join(project, n): n for n in wanted if not n.endswith(TEMPLATE_ENDINGS)}
 
 
 def masked(texts: list[str], project: str, pasted: bool = False) -> list[str]:
-    """Never fails, and never empties a text, so a refusal stays a refusal."""
+    """Never fails, and never empties a text, so a refusal stays a refusal.
+
+    `pasted` is for text that is stored, or that a person may have pasted a credential into.
+    """
     try:
-        masker = masker_for(project, "\n".join(texts) if pasted else "")
+        masker = masker_for(project, pasted, "\n".join(texts) if pasted else "")
         result: Any = masker.mask_all(texts) if masker else texts
     except Exception:
         return [text and _WITHHELD for text in texts]

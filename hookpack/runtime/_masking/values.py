@@ -12,9 +12,9 @@ LOWER, DIGITS = b"abcdefghijklmnopqrstuvwxyz", b"0123456789"
 ALPHANUMERIC = LOWER + LOWER.upper() + DIGITS
 # How the tokens of well-known services begin.
 TOKEN_STARTS = tuple(
-    b"""sk- sk_live_ sk_test_ rk_live_ whsec_ ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- xoxb-
-    xoxp- xapp- AKIA ASIA AIza ya29. GOCSPX- npm_ pypi- hf_ hvs. dop_v1_ dckr_pat_ shpat_ SG.
-    lin_api_ sbp_ AGE-SECRET-KEY-""".split()
+    b"""sk- sk_live_ sk_test_ rk_live_ rk_test_ whsec_ ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat-
+    xoxa- xoxb- xoxp- xoxr- xoxs- xapp- AKIA ASIA AIza ya29. GOCSPX- npm_ pypi- hf_ hvs. dop_v1_
+    dckr_pat_ shpat_ SG. lin_api_ sbp_ gsk_ xai- ATATT AGE-SECRET-KEY-""".split()
 )
 _CREDENTIALS = tuple(
     b"""password passwd passphrase _pass _pwd _pw secret token _auth credential credentials _salt

@@ -79,13 +79,16 @@ def _policy(event: Event) -> str | dict[str, Any]:
 
 def _field_with_secret(event: Event, content: dict[str, Any]) -> str | None:
     from elicitation_policy.values import holds_secret
+    from hookpack.runtime._masking.outgoing import masker_for
 
+    masker = masker_for(event.pack.project, always=True)
     for name, value in content.items():
+        is_known = masker and masker.mask_all(value) != value
         is_filled = value not in ("", None) and not isinstance(value, bool)
         by_name = (
             is_filled and names_secret(name) and not os.path.exists(_harmless_marker(event, name))
         )
-        if (by_name or holds_secret(str(value))) and not _is_exempt(event, name):
+        if (by_name or is_known or holds_secret(str(value))) and not _is_exempt(event, name):
             return name
     return None
 

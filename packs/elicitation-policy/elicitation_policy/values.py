@@ -3,13 +3,9 @@
 from __future__ import annotations
 
 from elicitation_policy.wording import names_secret
+from hookpack.runtime._masking.values import TOKEN_STARTS
 
-_PREFIXES = (
-    *("sk-", "sk_live_", "sk_test_", "rk_live_", "rk_test_", "whsec_", "github_pat_", "glpat-"),
-    *("ghp_", "gho_", "ghu_", "ghs_", "ghr_", "xoxa-", "xoxb-", "xoxp-", "xoxr-", "xoxs-"),
-    *("xapp-", "npm_", "pypi-", "hf_", "AIza", "GOCSPX-", "ya29.", "SG.", "hvs.", "dop_v1_"),
-    *("shpat_", "dckr_pat_", "lin_api_", "gsk_", "xai-", "ATATT", "AGE-SECRET-KEY-"),
-)
+_PREFIXES = tuple(start.decode() for start in TOKEN_STARTS)
 _ALSO_IN_NAMES = ("sk-", "npm_", "pypi-", "hf_", "SG.", "hvs.", "gsk_", "xai-", "xapp-")
 _SEPARATORS = str.maketrans(dict.fromkeys("\"'`,;()[]{}<>&?\\", " "))
 _STATES = ("expired", "wrong", "invalid", "required", "unknown", "changed", "reset", "yes", "no")

@@ -6,6 +6,7 @@ import os
 
 from hookpack.runtime import _transcript
 from hookpack.runtime._locks import locked
+from hookpack.runtime._log import append_row
 from hookpack.runtime.errors import PackError
 from hookpack.runtime.fastjson import dumps
 from hookpack.runtime.files import read_start, write_atomically
@@ -42,15 +43,15 @@ class Log:
 
     def add(self, record: dict[str, Any], *, replace: bool = False) -> None:
         """Append a line. With `replace`, the session's earlier line goes."""
-        line = self._line(record)
+        row = self._fitted(record)
+        line = dumps(row).encode() + b"\n"
         with locked(self.path + ".lock"):
             data = self._read()
-            if data and not data.endswith(b"\n"):  # A writer was killed in mid-line.
-                line = b"\n" + line
             start, end = _span(data, record["session"]) if replace else (0, 0)
-            if not end and len(data) + len(line) <= self.cap:
-                with open(self.path, "ab", opener=lambda p, f: os.open(p, f, 0o600)) as file:
-                    file.write(line)
+            if data and not data.endswith(b"\n"):  # A writer was killed in mid-line.
+                data += b"\n"
+            elif not end and len(data) + len(line) <= self.cap:
+                append_row(self.path, row, self.cap)
                 return
             data = data[:start] + data[end:]
             if len(data) + len(line) > self.cap:
@@ -62,16 +63,16 @@ class Log:
     def _read(self) -> bytes:
         return read_start(self.path, 2 * _MOST_KB << 10)
 
-    def _line(self, record: dict[str, Any]) -> bytes:
+    def _fitted(self, record: dict[str, Any]) -> dict[str, Any]:
         """No line may push most others out: its longest field is halved until it fits."""
         record = {"format": FORMAT, "session": record["session"], **record}
-        while len(line := dumps(record)) > self.cap // 4:
+        while len(dumps(record)) > self.cap // 4:
             key = max(record, key=lambda name: len(dumps(record[name])))
             value = record[key]
             half = len(value) // 2
             record[key] = dict([*value.items()][:half]) if isinstance(value, dict) else value[:half]
             record["shortened"] = True
-        return line.encode() + b"\n"
+        return record
 
 
 def _span(data: bytes, session: str) -> tuple[int, int]:

@@ -197,3 +197,10 @@ def test_real_client_withholds_a_typed_key(box):
     assert plain == {"action": "accept", "content": {"note": "staging"}}
     assert secret == {"action": "decline"}
     assert not session.model_saw(KEY)
+
+
+def test_a_value_of_the_projects_is_declined_without_a_label(box):
+    box.write(".env", "DB_PASSWORD=Tr0ub4dor\nREGION=eu-west-1\n")
+    install(box)
+    assert action(box.fire("ElicitationResult", content={"note": "try Tr0ub4dor"})) == "decline"
+    assert not action(box.fire("ElicitationResult", content={"note": "eu-west-1"}))

@@ -170,3 +170,10 @@ def test_pieces_hold_whole_rows(tmp_path):
         pieces = list(_transcript.pieces(str(path)))
         assert b"".join(pieces) == path.read_bytes()
         assert all(piece.endswith(b"\n") for piece in pieces[:-1])
+
+
+def test_a_summary_is_stored_without_the_projects_secrets(box):
+    box.write(".env.local", "DB_PASSWORD=Tr0ub4dor\n")
+    box.fire("PostCompact", compact_summary="Logged in with Tr0ub4dor.")
+    [line] = logged(box, "compactions")
+    assert line["summary"] == "Logged in with [hookpack masked DB_PASSWORD from .env.local]."
