@@ -45,3 +45,11 @@ def test_protect_files_fails_closed_but_lets_the_prompt_through(box, lost):
     session = reads(box, folder)
     assert [result.is_error for result in session.tool_results] == [True, True]
     assert not session.model_saw("hunter2")
+
+
+def test_protect_files_masks_a_failed_command(box):
+    box.write(".env", "API_KEY=f8Kq2Lx9Vb3Nw7Zt")
+    box.write("show.sh", "cat .env; exit 1")
+    args = ("--plugin-dir", str(unpacked(box, "protect-files")), "--allowedTools", "Bash")
+    [result] = box.session([[("Bash", {"command": "sh show.sh"})]], args=args).tool_results
+    assert result == ("Exit code 1\nAPI_KEY=[hookpack masked API_KEY from .env]", True)

@@ -102,3 +102,10 @@ def test_the_managed_folders_revocations_stop_a_projects_pack(box, managed, team
     for folder, is_refused in ((None, True), (managed.base, False)):
         session = box.session(turns, args=("--allowedTools", "Bash"), managed=folder)
         assert session.tool_results[0].is_error == is_refused
+
+
+def test_it_masks_a_failed_command(box, laptop):
+    box.write("show.sh", "cat .env; exit 1")
+    call = ("Bash", {"command": "sh show.sh"})
+    session = box.session([[call]], args=("--allowedTools", "Bash"), managed=laptop.base)
+    assert session.tool_results[0].text == "Exit code 1\nTOKEN=[hookpack masked TOKEN from .env]"

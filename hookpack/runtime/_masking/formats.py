@@ -44,9 +44,18 @@ def assigned_secrets(text: bytes) -> list[Secret]:
         found = private_keys(text)
     for name, value in named_values(text):
         found += secrets_of(name, value)
+        if value.startswith(b"-") and value.count(b"="):
+            found += _option_secrets(value)
         if value == b"{" and name.lower().endswith(_MAPS_OF_SECRETS):
             found += _map_secrets(text, name)
     return found
+
+
+def _option_secrets(options: bytes) -> list[Secret]:
+    """As in `CFLAGS += -DAPI_TOKEN=...`, or Java's options."""
+    pairs = (word.removeprefix(b"-D").lstrip(b"-").partition(b"=") for word in options.split())
+    found = (secrets_of(name, value.strip(b"\\\"'")) for name, _, value in pairs)
+    return [secret for secrets in found for secret in secrets if not secret.is_guess]
 
 
 def _map_secrets(text: bytes, name: bytes) -> list[Secret]:
@@ -70,6 +79,7 @@ def assignments(text: bytes) -> list[tuple[bytes, bytes]]:
     for line in text.split(b"\n"):
         name, sign, value = line.partition(b"=")
         if not name.replace(b"_", b"").isalnum():
+            name = name.rstrip(b":?+") if sign else name  # As make writes an assignment.
             if name.find(b": ") > 0:
                 name, sign, value = line.partition(b": ")
             name = name.lstrip(b" \t#;-").removeprefix(b"export ").removeprefix(b"const ")

@@ -26,8 +26,10 @@ def is_ignored_token_file(path: str) -> bool:
     from hookpack.runtime._masking.formats import assigned_secrets, assignments, read_text
 
     text = read_text(path)
-    lines = [line for line in text.split(b"\n") if line.strip()[:1] not in b"#;[]{}"]
-    if not text.lstrip().startswith(b"{") and len(assignments(text)) * 2 < len(lines):
+    lines = [line.strip() for line in text.split(b"\n")]
+    # Comments, headings and the lines that only give YAML its shape say nothing either way.
+    lines = [line for line in lines if line[:1] not in b"#;[]{}-" and not line.endswith(b":")]
+    if not text.lstrip().startswith((b"{", b"<")) and len(assignments(text)) * 2 < len(lines):
         return False
     secrets = assigned_secrets(text)
     is_token = any(

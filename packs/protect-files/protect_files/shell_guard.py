@@ -178,9 +178,9 @@ class Guard(Effects):
         return loaded_by(call, self)
 
     def sets(self, key: str, marks: Marks) -> bool:
-        from protect_files.programs.env_files import defines
+        from protect_files.programs.env_files import defines_secret
 
-        return any(defines(finding.path, key) for finding in secrets_in(marks))
+        return any(defines_secret(finding.path, key) for finding in secrets_in(marks))
 
 
 def secrets_in(marks: Marks) -> list[Finding]:

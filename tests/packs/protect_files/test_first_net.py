@@ -41,6 +41,11 @@ VALUE = "f8Kq2Lx9Vb3Nw7ZtR4mY"
         ("cp .env /tmp/try/.env", ".env"),
         (""". ./.env && python3 -c "print(connect(os.environ['DATABASE_URL']).ok)" """, None),
         (""". ./.env && python3 -c "print(os.environ['DATABASE_URL'])" """, ".env"),
+        ("source .env && echo $PORT", None),
+        ("source .env && echo $DATABASE_URL", ".env"),
+        ("""node -e "require('dotenv').config(); console.log(process.env.PORT)" """, None),
+        ("""node -e "require('dotenv').config(); console.log(process.env.API_KEY)" """, ".env"),
+        ("""python3 -c "print(dotenv_values(stream=io.StringIO('a=b')))" """, None),
         ("hookpack run protect-files keys .env", None),
         ("findstr /s SMTP_PASSWORD *", ".env"),
         ("findstr /s /m SMTP_PASSWORD *", None),
@@ -151,6 +156,19 @@ def test_a_whole_diff_in_other_systems(box, system):
     box.write(".env", f"API_KEY={VALUE}\n")
     route = "hg diff -X .env" if system == "hg" else "svn diff app.py"
     assert refused(box, f"{system} diff", route) == [f"{system} diff"]
+
+
+def test_subversions_cleanup_and_search(box):
+    svn_checkout(box)
+    box.write(".env", f"API_KEY={VALUE}\n")
+    box.install("protect-files")
+    search = {"pattern": "API_KEY", "output_mode": "content"}
+    assert "Add !.env to the search's glob" in box.tool("Grep", **search).reason
+    assert not box.tool("Grep", glob="!.env", **search).blocked
+    cleanups = ["svn cleanup --remove-unversioned", "svn cleanup --remove-ignored"]
+    assert refused(box, *cleanups) == cleanups
+    box.run("svn", "propset", "svn:ignore", ".env", ".")
+    assert refused(box, *cleanups) == cleanups[1:]
 
 
 def decision(box, command):

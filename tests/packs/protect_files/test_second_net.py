@@ -202,6 +202,11 @@ def test_the_real_client_edits_round_a_masked_value_and_refuses_a_repeat_unatten
         ("../home/.gem/credentials", "---\n:rubygems_api_key: {}"),
         ("../home/.m2/settings.xml", "<settings><password>{}</password></settings>"),
         ("../home/.my.cnf", "[client]\npassword={}"),
+        ("local.mk", "# Options\nDEPLOY_PASSWORD := {}"),
+        ("local.mk", "UPLOAD_TOKEN?={}"),
+        ("local.mk", 'CFLAGS += -O2 -DAPI_TOKEN=\\"{}\\"'),
+        ("local.yml", "spring:\n  datasource:\n    password: {}"),
+        ("local.xml", "<settings>\n<server>\n<password>{}</password>\n</server>\n</settings>"),
         ("local_settings.py", 'API_TOKEN = "{}"'),
     ],
 )

@@ -7,6 +7,8 @@ from hookpack.runtime._shell.inline_code.values import Value, collected, file_na
 from hookpack.runtime.shell.model import UNKNOWN
 from hookpack.runtime.text import shell_word
 
+# How the names of ordinary settings end.
+_NEVER_SECRET = ("PATH", "USER", "ENV", "PORT", "HOST", "DEBUG", "LEVEL", "REGION", "DIR")
 _PATH_LABELS = ("", "file", "path", "filename", "src", "dst", "dotenv_path", "root_dir", "args")
 _PLAIN_VARIABLES = {"HOME": "~", "USERPROFILE": "~", "PWD": ".", "CLAUDE_PROJECT_DIR": "."}
 
@@ -17,7 +19,7 @@ def variable(key: Value) -> Value:
     for plain, text in _PLAIN_VARIABLES.items():
         if name.upper() == plain:
             return Value(text)
-    return Value(environment=name.upper() not in ("PATH", "USER", "NODE_ENV"))
+    return Value(environment=name.upper().rpartition("_")[2] not in _NEVER_SECRET)
 
 
 class Effects:
@@ -68,6 +70,8 @@ class Effects:
         effect = calls.EFFECTS.get(names[0]) or calls.EFFECTS.get(name)
         if name == "getenv" or (subject.name in ("env", "environ") and name in ("get", "fetch")):
             return variable(given[0]) if given else Value(environment=True)
+        if name == "dotenvvalues" and any(value.label == "stream" for value in given):
+            return Value()
         if calls.LOADERS.intersection(names) or name == "dotenvvalues":
             self.use("load", named.get("path") or (arguments or [Value(".env")])[0])
             return Value(environment=name in ("dotenvvalues", "config"))

@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 
 from hookpack.runtime._shell.programs.effects import NOTHING, path_of
-from hookpack.runtime.files import read_start
 from hookpack.runtime.shell.model import Call, Stream
 
 TYPE_CHECKING = False
@@ -34,10 +33,20 @@ def loaded_by(call: Call, guard: Guard) -> Marks:
     return marks
 
 
-def defines(path: str, key: str) -> bool:
-    lines = read_start(path, 1 << 20).decode("utf-8-sig", "replace").splitlines()
-    keys = (line.partition("=")[0].split()[-1:] for line in lines if not line.startswith("#"))
-    return [key] in keys or (not lines and key.isupper() and key not in os.environ)
+def defines_secret(path: str, key: str) -> bool:
+    """A port or the like may be printed. A file that is still to be made may have any name."""
+    from hookpack.runtime._facts.tokens import is_secret_name
+    from hookpack.runtime._masking.formats import assignments, read_text
+    from hookpack.runtime._masking.values import ALPHANUMERIC, names_credential, secrets_of
+
+    if not (text := read_text(path)):
+        return key.isupper() and key not in os.environ
+    name = key.encode(errors="replace")
+    values = [value for each, value in assignments(text) if each == name]
+    if is_secret_name(key) or names_credential(name):
+        return bool(values)
+    plain = ALPHANUMERIC + b"._-"
+    return any(secrets_of(name, value) or value.translate(None, plain) for value in values)
 
 
 def dotenv(call: Call, guard: Guard) -> Stream:

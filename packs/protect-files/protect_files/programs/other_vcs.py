@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from hookpack.runtime import paths
 from hookpack.runtime._shell.programs import copying
 from hookpack.runtime._shell.programs.arguments import Arguments
 from hookpack.runtime._shell.programs.effects import path_of
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
 
 # What sweeps away ignored files, which secrets nearly always are.
 _SWEEPS = {
-    "cleanup": "--remove-ignored --remove-unversioned",
+    "cleanup": "--remove-ignored",
     "purge": "--all -i --ignored",
     "clean": "--all -I -a",
 }
@@ -37,6 +38,9 @@ def vcs(call: Call, guard: Guard) -> Stream:
         for folder in arguments.operands or [Word(".")]:
             for path in guard.notable(path_of(folder.removesuffix("..."), call.cwd)):
                 guard.removes(path)
+    if words[0] == "cleanup" and arguments.has("--remove-unversioned"):
+        for folder in arguments.operands or [Word(".")]:
+            _remove_unversioned(guard.known(path_of(folder, call.cwd)), guard)
     guard.opens_files |= words[0] in ("edit", "open", "lock", "reconcile")
     is_diff = words[0] in ("diff", "di", "export") and not arguments.has("--summarize --stat")
     if words[0] == "log" and call.program == "hg":
@@ -49,6 +53,18 @@ def vcs(call: Call, guard: Guard) -> Stream:
     # `file#3` and `file@12` name revisions of the file.
     call.argv = [w if w.marks or w[:1] == "-" else Word(_without_revision(w)) for w in call.argv]
     return guard.by_table(call)
+
+
+def _remove_unversioned(folder: str, guard: Guard) -> None:
+    """Subversion leaves what it ignores."""
+    from protect_files.checkouts import ask
+
+    if secrets := list(guard.notable(folder)):
+        lines = ask("svn", "status", "--", folder + "@").splitlines()
+        unversioned = [os.path.normpath(line[8:]) for line in lines if line.startswith("?")]
+        for path in secrets:
+            if any(paths.relative(path, each) is not None for each in unversioned):
+                guard.removes(path)
 
 
 def _without_revision(word: str) -> str:
