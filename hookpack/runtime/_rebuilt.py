@@ -36,6 +36,10 @@ def is_rebuilt(folder: str, entries: Collection[str] | None = None) -> bool:
     )
 
 
+def is_compiled(path: str) -> bool:
+    return read_start(path, 8).startswith(build_output.COMPILED_STARTS)
+
+
 def repositories(folder: str) -> Iterator[str]:
     """The outermost ones at or below `folder`, following no link. OSError if it cannot be read."""
     pending = [folder]

@@ -12,9 +12,10 @@ if TYPE_CHECKING:
 # In lower case. Any of these may as well hold someone's work.
 _FOLDER_NAMES = frozenset(
     """__pycache__ .build .cache .dart_tool .eggs .godot .gradle .hypothesis .mypy_cache .next .nox
-    .nuxt .parcel-cache .pytest_cache .ruff_cache .svelte-kit .tox .turbo .venv .vs _build bin
-    binaries bower_components build cmakefiles coverage debug deriveddata deriveddatacache dist
-    htmlcov intermediate node_modules obj out pods release target venv""".split()
+    .nuxt .parcel-cache .pytest_cache .ruff_cache .svelte-kit .terraform .terragrunt-cache .tox
+    .turbo .venv .vs _build bin binaries bower_components build cmakefiles coverage debug
+    deriveddata deriveddatacache dist htmlcov intermediate node_modules obj out pods release target
+    venv""".split()
 )
 _FOLDER_PREFIXES = ("bazel-", "build-", "cmake-build-")
 _FILE_SUFFIXES = tuple(
@@ -29,6 +30,19 @@ _ENGINE_FOLDERS = {
     "saved": ".uproject",  # Unreal
 }
 
+# How compiled programs, objects and libraries start: ELF, ar, Mach-O, Java, WebAssembly, Windows.
+COMPILED_STARTS = (
+    b"\x7fELF",
+    b"!<arch>\n",
+    b"\xcf\xfa\xed\xfe",
+    b"\xca\xfe\xba\xbe",
+    b"\0asm",
+    b"MZ\x90\0",
+)
+# What a build system writes into its build folder, and the file that marks a source folder instead.
+CONFIGURED_MARKERS = {"CMakeCache.txt": "CMakeLists.txt", "meson-private": "meson.build"}
+
+NUGET_MARKER = "project.assets.json"  # In `obj`, where each build then writes too.
 # Files that a package manager writes into a folder that it fills, and fills again.
 INSTALL_MARKERS = (
     ".package-lock.json",  # npm
@@ -38,7 +52,7 @@ INSTALL_MARKERS = (
     "Manifest.lock",  # CocoaPods
     "composer/installed.json",
     "conda-meta/history",
-    "project.assets.json",  # NuGet
+    NUGET_MARKER,
 )
 # https://bford.info/cachedir/: Cargo, pytest, mypy, ruff, uv and tox write it.
 CACHE_TAG = "CACHEDIR.TAG"

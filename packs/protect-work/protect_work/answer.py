@@ -5,16 +5,16 @@ from __future__ import annotations
 import os
 
 from hookpack.runtime.reply import Reply
-from protect_work.content import STAGED, Undecided
+from protect_work.content import Undecided
 from protect_work.judge import follow
 from protect_work.places import SCRATCH
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hookpack.runtime.event import Event
-    from protect_work.authors import Authors
-    from protect_work.content import Content
     from protect_work.observer import Watcher
+
+_FEW = 20  # Copying so many files costs less than asking which of them are committed.
 
 
 def answer(event: Event) -> Reply | None:
@@ -23,14 +23,15 @@ def answer(event: Event) -> Reply | None:
         watcher = follow(
             command, event.cwd, pack.project, pack.options, event.tool_name == "PowerShell"
         )
-        reply = _decide(event, watcher)
+        if refusal := _decide(event, watcher):
+            return refusal
+        warning = _copy_rewritten(event, watcher) if watcher.rewritten else None
     except Undecided as reason:
         return Reply(
             ask=f"protect-work cannot tell whether this command would lose work: {reason}."
         )
-    if watcher.written and not reply:
-        _note_writes(event, watcher)
-    return reply
+    _note_writes(event, watcher)
+    return warning
 
 
 def _decide(event: Event, watcher: Watcher) -> Reply | None:
@@ -39,40 +40,40 @@ def _decide(event: Event, watcher: Watcher) -> Reply | None:
         return None
     from protect_work.verdict import Verdict
 
-    verdict = Verdict(watcher, _Ownership(event, watcher).is_agents)
+    verdict = Verdict(watcher, event)
     if verdict.stops:
         from protect_work.refusal import describe, question
 
         return Reply(block=describe(verdict), ask=question(verdict), allow_once=True)
-    if verdict.own:
-        from protect_work.copies import keep
+    if verdict.discarded or verdict.output:
+        from protect_work import copies
 
-        keep(verdict.own, event.pack.project)
-        names = ", ".join(os.path.basename(path) for path in dict.fromkeys(verdict.own))
-        event.log("kept-copy", f"The agent discards its own {names}")
+        if failure := _copy(event, verdict.discarded, copies.DISCARDED):
+            raise Undecided(failure)
+        _copy(event, verdict.output, copies.OUTPUT)
     return None
 
 
-class _Ownership:
-    """Reads the session's record only once something is about to be lost."""
+def _copy(event: Event, paths: list[str], shelf: str) -> str:
+    from hookpack.runtime.text import shorten
+    from protect_work.copies import try_to_keep
 
-    def __init__(self, event: Event, watcher: Watcher) -> None:
-        self.event = event
-        self.disk = watcher.disk
-        self.authors: Authors | None = None
+    failure = try_to_keep(paths, event.pack.project, shelf) if paths else ""
+    if names := [os.path.basename(path) for path in paths if os.path.isfile(path)]:
+        listed = shorten(", ".join(dict.fromkeys(names[:50])), 200)
+        event.log("kept-copy", f"The command discards {listed}; {failure or 'a copy is kept'}")
+    return failure
 
-    def is_agents(self, content: Content) -> bool:
-        from protect_work.authors import Authors
 
-        if self.event.pack.scope == "managed":
-            return False  # The record is under HOME, where the user could write it.
-        kind, path = content
-        self.authors = self.authors or Authors(self.event, self.disk)
-        if kind == STAGED:
-            checkout = self.disk.checkout(os.path.dirname(path))
-            staged = checkout.staged(path) if checkout else None
-            return staged is not None and self.authors.is_agents(path, staged)
-        return self.authors.is_agents(path)
+def _copy_rewritten(event: Event, watcher: Watcher) -> Reply | None:
+    from protect_work.edits import copy_replaced
+
+    disk = watcher.disk
+    paths = [path for path in watcher.rewritten if disk.places.area(path) != SCRATCH]
+    if len(paths) > _FEW:
+        disk.catch_up()
+        paths = [path for path in paths if disk.holds(path)]
+    return copy_replaced(event, paths)
 
 
 def _note_writes(event: Event, watcher: Watcher) -> None:

@@ -1,65 +1,115 @@
-"""Private copies of the files that the agent discards as its own, within a bounded space."""
+"""Private copies of the files that a call replaces or discards, within a bounded space.
+
+Each call gets one file, named TIME-SIZE-SHELF: a line of JSON that lists the files, then their
+contents. Each shelf is bounded by itself, so that a large build never pushes out the user's work.
+"""
 
 from __future__ import annotations
 
 import os
 import time
 
-from hookpack.runtime._authorship import read_whole
 from hookpack.runtime.errors import explain_os_error
-from hookpack.runtime.files import delete_folder, write_atomically
-from hookpack.runtime.state import expire, file_name, read_record, state_dir, write_record
-from protect_work.content import Undecided
+from hookpack.runtime.fastjson import dumps, loads
+from hookpack.runtime.files import read_start, write_atomically
+from hookpack.runtime.state import KEEP_DAYS, file_name, state_dir
 
-FORMAT = 1
+REPLACED, DISCARDED, OUTPUT = "replaced", "discarded", "output"
+FORMAT = 2
 MAX_BYTES = 100 << 20
-MAX_COPIES = 500
+MAX_FILES = 20_000  # Of one call.
+MAX_CALLS = 500
 
 
 class Copy:
-    def __init__(self, folder: str) -> None:
-        record = read_record(os.path.join(folder, "record.json"), FORMAT)
-        self.file = os.path.join(folder, "content")
-        self.path: str = record.get("path", "")
-        self.mode: int = record.get("mode", 0o644)
-        self.time: float = record.get("time", 0)
+    """One file as it was."""
+
+    def __init__(self, path: str, mode: int, size: int, store: str, offset: int) -> None:
+        self.path = path
+        self.mode = mode
+        self.size = size
+        self.store = store
+        self.offset = offset
+
+    @property
+    def time(self) -> float:
+        return int(os.path.basename(self.store).partition("-")[0]) / 1e9
+
+    def content(self) -> bytes:
+        """Shorter than `size` if the copy is damaged."""
+        with open(self.store, "rb") as file:
+            file.seek(self.offset)
+            return file.read(self.size)
 
 
-def keep(paths: list[str], project: str) -> None:
-    paths = list(dict.fromkeys(paths))
+def keep(paths: list[str], project: str, shelf: str) -> list[str]:
+    """Copy the smallest first. Returns the files that did not fit. Raises OSError."""
+    infos = {path: os.stat(path) for path in paths if os.path.isfile(path)}
+    listed: list[list[object]] = []
+    contents, left_out, room = [], [], MAX_BYTES
+    for path, info in sorted(infos.items(), key=lambda item: item[1].st_size):
+        if info.st_size > room or len(listed) == MAX_FILES:
+            left_out.append(path)
+        elif content := read_start(path, info.st_size):
+            listed.append([path, info.st_mode & 0o777, len(content)])
+            contents.append(content)
+            room -= len(content)
+    if listed:
+        folder = _folder(project)
+        data = b"".join([dumps({"format": FORMAT, "files": listed}).encode(), b"\n", *contents])
+        name = f"{time.time_ns()}-{MAX_BYTES - room}-{shelf}"
+        write_atomically(os.path.join(folder, name), data, 0o600, durable=False)
+        _trim(folder, shelf)
+    return left_out
+
+
+def try_to_keep(paths: list[str], project: str, shelf: str) -> str:
+    """Why some file has no copy; empty if all have one."""
     try:
-        if len(paths) > MAX_COPIES or sum(map(os.path.getsize, paths)) > MAX_BYTES:
-            raise Undecided("the agent's own files are too many or too large to keep a copy of")
-        store = _store(project)
-        expire(store)
-        for path in paths:
-            os.mkdir(folder := os.path.join(store, f"{time.time_ns()}-{os.urandom(3).hex()}"))
-            write_atomically(f"{folder}/content", read_whole(path) or b"", 0o600, durable=False)
-            record = {"path": path, "mode": os.stat(path).st_mode & 0o777, "time": time.time()}
-            write_record(f"{folder}/record.json", FORMAT, record)
-        _trim(store)
+        left_out = keep(paths, project, shelf)
     except OSError as error:
-        cause = explain_os_error(error).rstrip(".")
-        raise Undecided(f"no copy of the agent's own file can be kept ({cause})") from None
+        return f"no copy can be kept ({explain_os_error(error).rstrip('.')})"
+    return "the files are too many or too large to keep a copy of" if left_out else ""
 
 
-def kept(project: str) -> list[Copy]:
-    """Newest first."""
-    return [copy for copy in map(Copy, _folders(_store(project))) if copy.path]
+def kept(project: str) -> list[list[Copy]]:
+    """The copies of each call, newest first."""
+    folder = _folder(project)
+    calls = (_read(os.path.join(folder, name)) for name in _names(folder))
+    return [copies for copies in calls if copies]
 
 
-def _store(project: str) -> str:
+def _read(store: str) -> list[Copy]:
+    copies = []
+    try:
+        with open(store, "rb") as file:
+            header, offset = loads(file.readline()), file.tell()
+        for path, mode, size in header["files"] if header["format"] == FORMAT else ():
+            copies.append(Copy(path, mode, size, store, offset))
+            offset += size
+    except (OSError, ValueError, KeyError, TypeError):
+        return []
+    return copies
+
+
+def _folder(project: str) -> str:
     return state_dir("protect-work", file_name(os.path.realpath(project)))
 
 
-def _folders(store: str) -> list[str]:
-    return [os.path.join(store, name) for name in sorted(os.listdir(store), reverse=True)]
+def _names(folder: str) -> list[str]:
+    return sorted((name for name in os.listdir(folder) if name.count("-") == 2), reverse=True)
 
 
-def _trim(store: str) -> None:
-    size = 0
-    for count, folder in enumerate(_folders(store)):
-        content = os.path.join(folder, "content")
-        size += os.path.getsize(content) if os.path.isfile(content) else 0
-        if count >= MAX_COPIES or size > MAX_BYTES:
-            delete_folder(folder)
+def _trim(folder: str, shelf: str) -> None:
+    oldest, total, count = time.time_ns() - KEEP_DAYS * 86400 * 10**9, 0, 0
+    for name in _names(folder):
+        moment, size, own_shelf = name.split("-")
+        if own_shelf == shelf:
+            total, count = total + int(size), count + 1
+        if int(moment) < oldest or (
+            own_shelf == shelf and (total > MAX_BYTES or count > MAX_CALLS)
+        ):
+            try:
+                os.unlink(os.path.join(folder, name))
+            except FileNotFoundError:
+                pass  # Another session is trimming too.

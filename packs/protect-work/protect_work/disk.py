@@ -40,6 +40,8 @@ class Disk:
         self.checkouts: dict[str, Checkout] = {}
         self.saved: set[Content] = set()  # In a commit, an archive or the like.
         self.dropped: dict[Content, bool] = {}  # From some place; True if always by its own name.
+        self.is_in_trusted_script = False
+        self.dropped_directly: set[Content] = set()  # Outside such a script.
         self.made: set[str] = set()
         self.gone: set[str] = set()
         self.has_moved = False  # Whether work may have left its place.
@@ -151,6 +153,8 @@ class Disk:
         for content in contents:
             self.has_moved = self.has_steps = True
             self.dropped[content] = by_name and self.dropped.get(content, True)
+            if not self.is_in_trusted_script:
+                self.dropped_directly.add(content)
 
     def remove(self, path: str, by_name: bool = True) -> None:
         self.catch_up()

@@ -1,4 +1,4 @@
-"""Note what an editing tool is about to make of a file.
+"""Note what an editing tool is about to make of a file, and keep a copy of what it replaces.
 
 The result is worked out from the call, and not read afterwards, so that nothing which the user
 saves in between can pass for the agent's.
@@ -14,14 +14,33 @@ from hookpack.runtime.files import changed_ns
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hookpack.runtime.event import Event
+    from hookpack.runtime.reply import Reply
 
 
-def note_edit(event: Event) -> None:
-    call = event.tool_input
-    name = call.get("file_path")
+def before_edit(event: Event) -> Reply | None:
+    name = event.tool_input.get("file_path")
     if not name or "\0" in name:
-        return
+        return None
     path = os.path.realpath(event.path(name))
+    _note_edit(event, path)
+    # An Edit needs no copy, because the call itself holds the text that it replaces.
+    is_replaced = event.tool_name == "Write" and os.path.isfile(path)
+    return copy_replaced(event, [path]) if is_replaced else None
+
+
+def copy_replaced(event: Event, paths: list[str]) -> Reply | None:
+    """An edit is never refused, so the user is told if there is no copy."""
+    from protect_work.copies import REPLACED, try_to_keep
+
+    if not (failure := try_to_keep(paths, event.pack.project, REPLACED)):
+        return None
+    from hookpack.runtime.reply import Reply
+
+    return Reply(message=f"protect-work: this edit cannot be undone with `restore`: {failure}.")
+
+
+def _note_edit(event: Event, path: str) -> None:
+    call = event.tool_input
     content, step = first_half(path)
     if content is None:
         return

@@ -12,10 +12,11 @@ if TYPE_CHECKING:
 
 def before_tool(event: Event) -> Reply | None:
     if event.tool_name in ("Write", "Edit", "MultiEdit"):
-        from protect_work.edits import note_edit
+        from protect_work.edits import before_edit
 
-        note_edit(event)
-    elif may_matter(event.tool_input.get("command") or "", event.pack.options["destructive"]):
+        return before_edit(event)
+    command = event.tool_input.get("command") or ""
+    if may_matter(command, event.cwd, event.pack.options["destructive"]):
         from protect_work.answer import answer
 
         return answer(event)

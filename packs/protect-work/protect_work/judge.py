@@ -38,6 +38,10 @@ def follow(
         try:
             evaluate(command, cwd.replace(os.sep, "/"), watcher, variables)
         except LimitError as error:
+            if watcher.scripts:  # A script that is too involved is passed over, as a program is.
+                watcher = Watcher(Disk(places, deadline), options, watcher.reads_listings)
+                watcher.follows_scripts = False
+                return run(watcher)
             raise Undecided(f"the command is {error}") from None
         except ShellError:
             pass  # The shell, too, runs what comes before a syntax error and no more.

@@ -6,6 +6,7 @@ import os
 
 from hookpack.runtime import paths
 from protect_work.content import DIVISIBLE, FOREIGN, HISTORY, IGNORED, NEW, WRITABLE
+from protect_work.copies import MAX_FILES
 from protect_work.output import is_disposable
 
 TYPE_CHECKING = False
@@ -20,8 +21,11 @@ _STORES = """objects refs packed-refs HEAD logs index config hooks modules workt
     shelved wc.db pristine""".split()
 
 
-def lost_files(disk: Disk) -> Iterator[tuple[Content, bool]]:
-    """Each lost file, and whether the command named it or the new folder that holds it."""
+def lost_files(disk: Disk) -> Iterator[tuple[Content, bool, bool]]:
+    """Each lost file, with two facts about the step that drops it.
+
+    It names the file, or the new folder that holds it. It is in a trusted script.
+    """
     if not disk.dropped:
         return
     disk.catch_up()
@@ -31,11 +35,14 @@ def lost_files(disk: Disk) -> Iterator[tuple[Content, bool]]:
     for (kind, path), by_name in sorted(disk.dropped.items()):
         if (kind, path) in kept:
             continue
+        by_script = (kind, path) not in disk.dropped_directly
         if kind not in DIVISIBLE:
-            yield (kind, path), by_name
+            yield (kind, path), by_name, by_script
         elif all((kind, above) not in kept for above in paths.ancestors(path)):
-            for name in _work_in(kind, path, kept, disk):
-                yield (kind, name), by_name
+            for count, name in enumerate(_work_in(kind, path, kept, disk)):
+                yield (kind, name), by_name, by_script
+                if by_script and kind == IGNORED and count > MAX_FILES:
+                    break  # The rest would not be copied either.
 
 
 def _work_in(kind: str, top: str, kept: set[Content], disk: Disk) -> Iterator[str]:

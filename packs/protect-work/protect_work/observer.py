@@ -9,6 +9,7 @@ from hookpack.runtime._shell.channels import Terminal
 from hookpack.runtime.shell.model import UNKNOWN, Call, Observer, Stream
 from protect_work.content import FOREIGN, NOTHING
 from protect_work.places import OUTSIDE, SCRATCH
+from protect_work.signs import PACKAGE_MANAGERS, may_run_script
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -54,10 +55,15 @@ class Watcher(Observer):
         self.by_name = True  # False while a step sweeps through a tree.
         self.stops: dict[str, str] = {}  # What the command does, and what to do instead.
         self.written: dict[str, dict[str, object]] = {}  # What is known of each file's new content.
+        self.rewritten: list[str] = []  # Files that are edited in place.
+        self.follows_scripts = True
+        self.scripts: list[str] = []  # The names of those that are running.
+        self.runs_routine = False  # A script named like `build` or `clean`.
         self.made_from: dict[str, frozenset[object]] = {}
 
-    def stop(self, deed: str, advice: str) -> None:
-        self.stops[deed] = advice
+    def stop(self, deed: str, advice: str, even_in_script: bool = False) -> None:
+        if even_in_script or not self.disk.is_in_trusted_script:
+            self.stops[deed] = advice
 
     def note_unknown(self, word: str) -> None:
         self.met_unknown |= UNKNOWN in word
@@ -109,14 +115,17 @@ class Watcher(Observer):
             return
         path = disk.places.resolve(path)
         area = disk.places.area(path)
-        if os.path.islink(path) and area != OUTSIDE:
+        if disk.places.links.pop(path, None) or (os.path.islink(path) and area != OUTSIDE):
             return
         if disk.is_folder(path) and not recursive:
+            return
+        if area != OUTSIDE and not (disk.has_steps or disk.exists(path)):
             return
         if area == SCRATCH and not disk.has_moved:
             disk.later(lambda: disk.remove(path))
             return  # No work can have been moved there.
-        if area == OUTSIDE and not os.path.lexists(path) and not disk.has_changed(path):
+        is_absent = area == OUTSIDE and not os.path.lexists(path) and not disk.has_changed(path)
+        if is_absent and not self.scripts:
             # It may well be there for root, or on the machine that the command was meant for.
             disk.drop(frozenset([(FOREIGN, path)]))
         disk.remove(path, self.by_name)
@@ -168,6 +177,12 @@ class Watcher(Observer):
 
         self.replace(path, step, loses=not append)
 
+    def rewrite(self, path: str, stream: Stream, line: int) -> None:
+        """An edit in place, which is taken to keep what the file holds."""
+        if not self.is_remote and UNKNOWN not in path:
+            self.rewritten.append(self.disk.places.resolve(path, follow=True))
+        self.write(path, stream, True, line)
+
     def replace(self, path: str, step: Callable[[], object], loses: bool = True) -> None:
         """Take a step that writes a path: at once if something may be there."""
         self.disk.later(step)
@@ -176,6 +191,12 @@ class Watcher(Observer):
                 self.disk.catch_up()
         elif not os.path.lexists(path):
             self.disk.made.add(path)
+
+    def reverse_patch(self, patch: Stream | None) -> None:
+        self.disk.catch_up()
+        for _, path in self.carried(patch):
+            if checkout := self.disk.checkout(os.path.dirname(path)):
+                checkout.check_out(path)
 
     def opaque(self, code: Stream, call: Call) -> None:
         self.met_unknown = True
@@ -198,4 +219,20 @@ class Watcher(Observer):
     def call(self, call: Call) -> Stream:
         from protect_work.models import model_for
 
+        self.follow_script(call)
         return model_for(call.program, self)(call, self) or Stream()
+
+    def wrapper(self, call: Call) -> frozenset[object]:
+        if call.program in PACKAGE_MANAGERS:  # `yarn NAME` may run a script or a program.
+            self.follow_script(call)
+        return frozenset()
+
+    def source(self, path: str, call: Call) -> Stream:
+        self.follow_script(call)
+        return Stream()
+
+    def follow_script(self, call: Call) -> None:
+        if self.follows_scripts and not self.is_remote and may_run_script(call.argv[0]):
+            from protect_work.scripts.following import follow_script
+
+            follow_script(call, self)

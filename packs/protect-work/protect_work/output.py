@@ -9,8 +9,8 @@ from protect_work.content import NEW
 
 _SCRATCH_FOLDERS = ("tmp", "temp", ".tmp")
 # One that was never committed pins nothing for anyone, and the next install writes it again.
-_LOCK_FILES = """Cargo.lock Gemfile.lock bun.lock composer.lock package-lock.json pnpm-lock.yaml
-    poetry.lock uv.lock yarn.lock""".split()
+_LOCK_FILES = """.terraform.lock.hcl Cargo.lock Gemfile.lock bun.lock composer.lock
+    package-lock.json pnpm-lock.yaml poetry.lock uv.lock yarn.lock""".split()
 _INSTALL_MARKER = os.path.join(".claude", "hookpack", ".keep")  # `hookpack install` writes it.
 
 
@@ -32,6 +32,14 @@ def is_disposable(kind: str, path: str) -> bool:
     from hookpack.runtime._rebuilt import is_rebuilt
 
     return is_rebuilt(path)
+
+
+def is_configured(folder: str) -> bool:
+    """Whether a build system has set the folder up for its output."""
+    return any(
+        os.path.exists(f"{folder}/{marker}") and not os.path.exists(f"{folder}/{source_marker}")
+        for marker, source_marker in build_output.CONFIGURED_MARKERS.items()
+    )
 
 
 def _looks_like_output(above: str, name: str) -> bool:

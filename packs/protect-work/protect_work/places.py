@@ -19,12 +19,17 @@ class Places:
         top = paths.work_root(project, project)
         # A repository of dotfiles does not make the whole home folder the project.
         self.root = project if is_within(self.home, top) else top
+        self.links: dict[str, str] = {}  # Those that the command makes, and where each leads.
         self._real: dict[str, str] = {}
         self._scratch: list[str] = []
 
     def resolve(self, path: str, follow: bool = False) -> str:
         """With the links above it followed, and its own too if asked or if it ends in a slash."""
-        folder, name = os.path.split(paths.native(path))
+        path = paths.native(path)
+        for link, target in reversed(self.links.items()):
+            if path.startswith(link + "/") or (follow and path == link):
+                path = target + path[len(link) :]
+        folder, name = os.path.split(path)
         if folder not in self._real:
             self._real[folder] = os.path.realpath(folder)
         path = os.path.join(self._real[folder], name)
@@ -57,14 +62,14 @@ class Places:
     def _is_in_worktree(self, path: str) -> bool:
         """Whether it is in another checkout of the project's own repository."""
         marker = paths.find_upward(path, (".git",))
-        return bool(marker and _store_of(marker) == _store_of(os.path.join(self.root, ".git")))
+        return bool(marker and store_of(marker) == store_of(os.path.join(self.root, ".git")))
 
 
 def is_within(path: str, folder: str) -> bool:
     return paths.relative(path, folder) is not None
 
 
-def _store_of(marker: str) -> str:
+def store_of(marker: str) -> str:
     """The .git folder that a .git folder or file stands for."""
     link = read_start(marker, 4096).decode("utf-8", "surrogateescape").partition("gitdir:")[2]
     if not link:

@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from protect_work.scripts.finding import Script
+
 _OTHER_BYTES = bytes(range(256)).translate(None, b"0123456789abcdefghijklmnopqrstuvwxyz")
 _NON_WORD = bytes.maketrans(_OTHER_BYTES, b" " * len(_OTHER_BYTES))
 _VERBS = b"""blkdiscard chmod clc clear copy cp cpi dd del delete deletemany deletion destroy down
     downgrade drop dropall dropcluster dropdatabase dropdb dropuser erase erasedisk erasevolume
-    flush flushall flushdb flywayclean fresh hookspath husky lefthook ln loss lvremove mi mke2fs
-    mkfs move mv obliterate prune purge rb rd refresh remove removesync replant reset ri rimraf rm
-    rmdir rmdirsync rmsync rmtree rollback rsync shred sponge srm tee terminate truncate undo
-    uninstall unlink unlinksync userdel verify vgremove wipe wipefs writefile writefilesync zero"""
+    flush flushall flushdb flywayclean fresh hookspath husky inplace lefthook ln loss lvremove mi
+    mke2fs mkfs move mv obliterate prune purge rb rd refresh remove removesync replant reset ri
+    rimraf rm rmdir rmdirsync rmsync rmtree rollback rsync sd shred sponge srm tee terminate
+    truncate undo uninstall unlink unlinksync userdel verify vgremove wipe wipefs writefile
+    writefilesync zero"""
 # These count only beside one of the words that follow them.
 _PAIRS = (
     (b"git", b"checkout restore clean apply submodule reflog force discard"),
@@ -23,11 +28,12 @@ _PAIRS = (
     (b"hg", b"revert update up checkout co clean strip shelve"),
     (b"svn", b"revert cleanup"),
     (b"p4", b"revert clean sync reconcile shelve"),
-    (b"sed", b"i"),
+    (b"i", b"sed gsed perl ruby yq"),
+    (b"place", b"sed"),
     (b"patch", b"r reverse"),
     (b"o", b"curl wget"),
     (b"archive", b"tar"),
-    (b"perl", b"i pi"),
+    (b"pi", b"perl ruby"),
     (b"open", b"w wb"),
     (b"write", b"text bytes file"),
     (b"content", b"set"),
@@ -45,18 +51,91 @@ _GIT_COMMANDS = """add am apply bisect blame branch cat-file check-ignore checko
     clone commit config describe diff fetch grep init log ls-files ls-remote ls-tree merge
     merge-base mv pull push rebase reflog remote reset restore rev-list rev-parse revert rm shortlog
     show stash status submodule switch tag worktree"""
+# A script is followed only for these, so that a build or a test run stays cheap to judge.
+_SCRIPT_VERBS = b"del delete destroy drop dropdb prune purge rimraf rm rmtree rsync"
+_SCRIPT_VCS_VERBS = b"checkout clean clear f force reset restore revert"
+_DESTRUCTIVE_NAMES = b"delete destroy drop nuke purge remove reset teardown wipe"
+SHELLS = ("sh", "bash", "zsh", "dash", "ksh", "source", ".")
+PACKAGE_MANAGERS = ("npm", "pnpm", "yarn", "bun")
+MAKERS = ("make", "gmake")
+_LEADING = "! { command do else env exec if nice nohup sudo then time timeout"
+_HERE_DOCUMENT = "\"$(cat <<'EOF'\n"
+_SEPARATORS = {ord(char): "\n" for char in ";&|()`"} | {ord("'"): "", ord('"'): ""}
+
+
+def words_of(text: str) -> set[bytes]:
+    return set(text.encode("utf-8", "replace").lower().translate(_NON_WORD).split())
 
 
 def may_be_alias(git_command: str) -> bool:
     return git_command not in _GIT_COMMANDS.split()
 
 
-def may_matter(command: str, more_rows: list[str]) -> bool:
+def may_run_script(program: str) -> bool:
+    return "/" in program or program in (*SHELLS, *PACKAGE_MANAGERS, *MAKERS)
+
+
+def may_matter(command: str, cwd: str, more_rows: list[str]) -> bool:
     """Whether it might destroy or write anything. A wrong yes costs only time."""
+    command = _without_messages(command)
+    return _has_risky_words(command, more_rows) or _leads_to_risk(command, cwd, depth=0)
+
+
+def _without_messages(command: str) -> str:
+    """Less the quoted text of a commit or a pull request, whose words would often look risky."""
+    while "git commit" in command or "gh pr" in command:
+        before = command.partition('"')[0].partition("'")[0]
+        rest = command[len(before) :]
+        if not rest or not before.endswith((" -m ", " -am ", " --body ", " --title ")):
+            break
+        closing = '\nEOF\n)"' if rest.startswith(_HERE_DOCUMENT) else rest[0]
+        text, found, after = rest[1:].partition(closing)
+        if not found or "\nEOF\n" in text or (closing == '"' and {*"$`\\"} & {*text}):
+            break
+        command = f"{before}message{after}"
+    return command
+
+
+def is_named_to_destroy(script: Script) -> bool:
+    return not words_of(script.name).isdisjoint(_DESTRUCTIVE_NAMES.split())
+
+
+def may_destroy(script: Script, depth: int = 0) -> bool:
+    words = words_of(script.text)
+    if not words.isdisjoint(_SCRIPT_VERBS.split()) or (words and is_named_to_destroy(script)):
+        return True
+    if words & {b"git", b"svn", b"hg", b"p4"} and not words.isdisjoint(_SCRIPT_VCS_VERBS.split()):
+        return True
+    return depth < 3 and _leads_to_risk(script.text, script.cwd, depth + 1)
+
+
+def _leads_to_risk(text: str, cwd: str, depth: int) -> bool:
+    """Through a file: a script that it runs, or a setting that makes a plain push a forced one."""
+    leading = _LEADING.split()
+    for step in dict.fromkeys(text[:20_000].translate(_SEPARATORS).split("\n")):
+        argv = step.split()
+        while argv and (argv[0] in leading or "=" in argv[0] or argv[0][0] in "-0123456789"):
+            del argv[0]
+        if argv[1:] and argv[0] == "cd":
+            cwd = argv[1] if argv[1][0] == "/" or ":" in argv[1] else f"{cwd}/{argv[1]}"
+        elif argv[:1] == ["git"] and "push" in argv:
+            from protect_work.vcs.git.settings import may_change_pushes
+
+            if may_change_pushes(cwd):
+                return True
+        elif argv and may_run_script(argv[0]):
+            from protect_work.scripts.finding import find_script
+
+            if (script := find_script(argv, cwd)) and may_destroy(script, depth):
+                return True
+    return False
+
+
+def _has_risky_words(command: str, more_rows: list[str]) -> bool:
     if not all(map(_is_harmless_target, command.split(">")[1:])):
         return True
     command = command.replace("git checkout -b ", "git switch ").replace("switch -c ", "switch ")
-    words = set(command.encode("utf-8", "replace").lower().translate(_NON_WORD).split())
+    words = words_of(command)
     if not words.isdisjoint(_VERBS.split()):
         return True
     if b"git" in words:

@@ -10,6 +10,7 @@ from hookpack.runtime.files import changed_ns
 from hookpack.runtime.paths import VCS_MARKERS, relative
 from worktree import systems
 from worktree.extras import fingerprint
+from worktree.patches import patched_files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -28,6 +29,7 @@ class Contents:
     other    phrases on work that is no file
     output   ignored files and folders that only look like build output
     rebuilt  ignored folders with proof in them that a tool makes them again
+    patched  files in those folders that the tool does not seem to have written
     """
 
     def __init__(self, record: Record, status: Status) -> None:
@@ -38,6 +40,7 @@ class Contents:
         self.other = status.other
         self.output: set[str] = set()
         self.rebuilt: set[str] = set()
+        self.patched: set[str] = set()
         unknown = {name.rstrip("/") for name in status.unknown}
         for name in unknown:
             self.files.update(self._new_files(name, is_ignored=False))
@@ -59,6 +62,10 @@ class Contents:
     @property
     def has_work(self) -> bool:
         return bool(self.files or self.other)
+
+    @property
+    def is_worth_keeping(self) -> bool:
+        return self.has_work or bool(self.output or self.patched)
 
     def describe_work(self) -> str:
         return ", ".join([*first_few(self.files), *self.other])
@@ -110,7 +117,9 @@ class Contents:
         else:
             looks_like_output = build_output.looks_like_output_file(base)
         if not looks_like_output:
-            self.files.update(found)
+            compiled = {each for each in found if _rebuilt.is_compiled(self._path(each))}
+            self.output.update(compiled)
+            self.files.update(set(found) - compiled)
             return
         for each in found:
             is_settings = build_output.is_environment_file(each.rpartition("/")[2])
@@ -132,6 +141,7 @@ class Contents:
                 found.append(f"{folder}/")
             elif is_ignored and _rebuilt.is_rebuilt(path, names):
                 self.rebuilt.add(folder)
+                self.patched.update(relative(each, self._top) or "" for each in patched_files(path))
                 found += [f"{relative(each, self._top)}/" for each in _rebuilt.repositories(path)]
             else:
                 for entry in entries:

@@ -87,7 +87,7 @@ def inspect(record: Record) -> Contents | None:
 
 
 def dispose(record: Record, contents: Contents) -> None:
-    if not (contents.has_work or contents.output):
+    if not contents.is_worth_keeping:
         rebuilt = ", ".join(first_few(contents.rebuilt))
         record.note = f"It held nothing new but {rebuilt}." if rebuilt else "It held nothing new."
         _move_to_trash(record)  # First, so that a kill never leaves half a tree at its path.
@@ -95,6 +95,9 @@ def dispose(record: Record, contents: Contents) -> None:
         return
     system, tree = systems.load(record.system), record.tree()
     record.note = f"It holds {contents.describe_work()}." if contents.has_work else ""
+    if contents.patched:
+        patched = ", ".join(first_few(contents.patched))
+        record.note = f"{record.note} Changed after they were installed: {patched}.".lstrip()
     record.flag(records.NOTICE)  # First, so that the user hears of it even if this is killed.
     if saved := system.keep(tree):
         record.note += f" Saved: {saved.rstrip('.')}."
@@ -116,7 +119,7 @@ def dispose(record: Record, contents: Contents) -> None:
 def _put_away_unfinished(record: Record, contents: Contents | None) -> None:
     """Someone may have used even half a tree, so its files are kept unless they are known."""
     if contents:
-        is_worthless = not (contents.other or contents.output) and not any(
+        is_worthless = not (contents.other or contents.output or contents.patched) and not any(
             os.path.lexists(os.path.join(record.path, name)) for name in contents.files
         )
     else:

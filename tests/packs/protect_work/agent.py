@@ -7,7 +7,11 @@ from hookpack.runtime.event import Event
 from tests.support.environment import ROOT
 
 sys.path.append(str(ROOT / "packs/protect-work"))
+from protect_work import copies
 from protect_work.hooks import before_tool
+from protect_work.signs import may_matter
+
+__all__ = ["call", "copies", "may_matter", "refusal"]
 
 
 def call(project, tool, tool_input, options=None, **fields):

@@ -128,6 +128,44 @@ def test_mercurial_shelves_and_draft_commits(box, monkeypatch):
     assert refusal(box.project, "hg strip -r .") == ""
 
 
+SETUPS = {
+    "svn": "svnadmin create ../server; svn co -q file://$PWD/../server .; svn add *; svn ci -m x",
+    "hg": "hg init; hg commit -qAm x -u dev",
+}
+
+
+@pytest.mark.parametrize(
+    ("system", "losing", "saving"),
+    [
+        (
+            "svn",
+            [
+                "svn st | grep '^?' | awk '{print $2}' | xargs rm -rf",
+                "cd src; svn st --no-ignore | grep '^[I?]' | cut -c9- | xargs rm -rf",
+                "svn revert $(svn st -q | awk '/^M/{print $2}')",
+                "svn diff | patch -R -p0",
+                "svn diff --summarize > wip.patch && svn revert -R .",
+            ],
+            "svn diff > wip.patch && svn revert -R .",
+        ),
+        (
+            "hg",
+            ["hg status -un0 | xargs -0 rm", "hg diff | patch -R -p1"],
+            "hg diff > wip.patch && hg revert -C --all",
+        ),
+    ],
+    ids=["svn", "hg"],
+)
+def test_what_other_systems_list_and_print_is_followed(box, system, losing, saving):
+    box.write("src/a.txt", "a\n")
+    box.run("sh", "-ec", SETUPS[system].replace("$PWD/..", str(box.project.parent)))
+    assert refusal(box.project, "; ".join(losing[:-1])) == ""
+    box.write("src/a.txt", "the user's\n")
+    box.write("src/notes.txt", "the user's\n")
+    assert [command for command in losing if "src/" not in refusal(box.project, command)] == []
+    assert refusal(box.project, saving) == ""
+
+
 def test_perforce_is_judged_without_its_server(box, monkeypatch):
     workspace = Workspace(box)
     workspace.submit({"src/a.c": "a\n", "src/b.c": "b\n"})

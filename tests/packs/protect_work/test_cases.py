@@ -11,13 +11,7 @@ LABELLED = [json.loads(line) for line in (HERE / "cases.jsonl").read_text().spli
 PAIRED = [line.split(" ", 2) for line in (HERE / "cases.txt").read_text().splitlines()[1:]]
 
 
-# Not followed: sed with no script, and a link or refspec made by an earlier step.
-MISJUDGED = ("e-003", "e-028", "e-058")
-
-
-@pytest.mark.parametrize(
-    "case", [case for case in LABELLED if case["id"] not in MISJUDGED], ids=lambda case: case["id"]
-)
+@pytest.mark.parametrize("case", LABELLED, ids=lambda case: case["id"])
 def test_a_labelled_case(judge, case):
     assert bool(judge(case["state"], case["command"])) == (case["expect"] == "stop"), case
 

@@ -142,7 +142,7 @@ def test_a_result_that_reaches_the_transcript_late_is_waited_for(box, monkeypatc
     box.write("made", "today\n")
     result = {"message": {"content": [{"tool_use_id": "t"}]}, "timestamp": "2200-01-01T00:00:00Z"}
     monkeypatch.setattr("time.sleep", lambda _: transcript.write_text(json.dumps(result) + "\n"))
-    monkeypatch.setattr("protect_work.authors._FRESH_NS", 1 << 62)
+    monkeypatch.setattr("protect_work.runs._FRESH_NS", 1 << 62)
     assert refusal(box.project, "rm made", **fields) == ""
 
 
@@ -175,7 +175,7 @@ def test_the_oldest_copies_make_room(box, monkeypatch):
     for name in "abc":
         write(box, name, "0123456789")
         run(box, f"rm {name}")
-    assert [copy.path[-1] for copy in copies.kept(str(box.project))] == ["c", "b"]
+    assert [call[0].path[-1] for call in copies.kept(str(box.project))] == ["c", "b"]
     write(box, "large", "x" * 26)
     assert "too large" in call(box.project, "Bash", {"command": "rm large"}).ask
 

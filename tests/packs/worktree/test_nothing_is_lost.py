@@ -271,6 +271,53 @@ def test_a_tree_with_only_what_is_rebuilt_is_deleted_at_once(world, removal):
     assert records.read_all() == []
 
 
+@pytest.mark.parametrize("world", ["svn"], indirect=True)
+def test_an_ignored_program_is_output_under_any_name(world):
+    world.start()
+    world.box.write(world.tree / "scratch/test_default", b"\x7fELF\2\1")
+    by_prune(world)
+    assert (world.record().expiring, world.record().has_work) == (["scratch/test_default"], False)
+
+
+INSTALLED = {
+    "node_modules/.package-lock.json": "{}",
+    "node_modules/pad/package.json": "{}",
+    "node_modules/pad/lib/index.js": "as installed",
+    "target/CACHEDIR.TAG": CACHE_TAG_SIGNATURE,
+    "build/pyvenv.cfg": "home = /usr/bin",
+    "build/lib/python3/site-packages/six.py": "as installed",
+    "build/lib/python3/site-packages/six-1.dist-info/RECORD": "six.py,,\nsix-1.dist-info/RECORD,,",
+}
+
+
+@pytest.mark.parametrize("world", ["git"], indirect=True)
+@pytest.mark.parametrize("is_installed_again", [False, True])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "node_modules/pad/lib/index.js",
+        "build/lib/python3/site-packages/six.py",
+        "build/lib/python3/site-packages/sitecustomize.py",
+        "build/bin/activate",
+        "target/notes.md",
+        "node_modules/.cache/entry",
+    ],
+)
+def test_an_edit_inside_a_rebuilt_folder_is_kept_and_named(world, name, is_installed_again):
+    world.start()
+    for each, text in INSTALLED.items():
+        os.utime(world.box.write(world.tree / each, text), (1e9, 1e9))
+    text = world.write(name)
+    if is_installed_again:
+        os.utime(world.tree / "node_modules/.package-lock.json")
+    by_exit(world)
+    if ".cache" in name:
+        assert world.record() is None
+    else:
+        assert name in world.record().note
+        assert Path(world.record().trash, name).read_text() == text
+
+
 @pytest.mark.parametrize("world", ["hg"], indirect=True)
 def test_a_mercurial_trees_own_settings_are_work(world):
     world.start()

@@ -68,7 +68,8 @@ class Usage(Arguments):
             follows_flag = role == "in" or (role == "out" and name == "-f")
             self.roles.append(_settled(changed if changed and follows_flag else role, value))
         # BSD sed spells "no backup" as an empty word after -i.
-        operands = [word for word in self.operands if word or self.usual != "edit"]
+        is_bsd = self.usual == "edit" and any(a == "-i" and not b for a, b in zip(words, words[1:]))
+        operands = [word for word in self.operands if word or not is_bsd]
         self.roles += zip(leading, operands)
         self.rest = operands[len(leading) :]
         for word in self.rest:

@@ -44,8 +44,11 @@ def interpreter(call: Call, watcher: Watcher) -> None:
             for path in _paths(name, call):
                 watcher.delete(path)
         elif use == "write":
-            edits = name in read or any(sign in text for sign in _APPENDING)
-            watcher.write(path_of(os.path.expanduser(name), call.cwd), Stream(), edits, call.line)
+            path = path_of(os.path.expanduser(name), call.cwd)
+            if name in read:
+                watcher.rewrite(path, Stream(), call.line)
+            else:
+                watcher.write(path, Stream(), any(sign in text for sign in _APPENDING), call.line)
 
 
 def _paths(name: str, call: Call) -> list[str]:

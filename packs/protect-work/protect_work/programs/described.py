@@ -7,7 +7,7 @@ import os
 from hookpack.runtime._shell.programs.arguments import after
 from hookpack.runtime._shell.programs.effects import STANDARD_FILES, path_of
 from hookpack.runtime._shell.programs.rows import describe
-from hookpack.runtime.shell.model import UNKNOWN, Call, Stream
+from hookpack.runtime.shell.model import UNKNOWN, Call, Stream, Word
 from protect_work.programs.services import service
 from protect_work.programs.table import ALL_KEYS
 
@@ -40,24 +40,32 @@ def by_roles(call: Call, watcher: Watcher) -> Stream:
     if call.program in ("redis-cli", "valkey-cli") and _lists_every_key(call):
         return Stream(f"{ALL_KEYS}\n")
     if call.program == "patch" and usage.has("-R --reverse") and not usage.has("--dry-run"):
-        call.shell.run(["git", "apply", "-R"], call)
+        watcher.reverse_patch(call.stdin)
     if call.program == "gh" and "api" in call.argv:
         from protect_work.vcs.git.push import check_api_call
 
         check_api_call(call)
     data = _output(call, usage, watcher)
-    edits = usage.having("edit") or (
-        usage.rest if usage.has("-i") and "perl" in call.program else []
-    )
+    edits = _edited_in_place(call, usage)
     appends = usage.has("-a --append") or call.program in ("unzip", "fallocate") or _grows(usage)
     for word in (*usage.having("out save"), *edits):
         if word and word not in STANDARD_FILES:
             path = path_of(word, call.cwd)
             # As `sort -o a a` and sponge do, it has read the file before it writes.
             rewrites = watcher.disk.places.resolve(path.replace(UNKNOWN, "")) in data.marks
-            keeps = (appends or rewrites or word in edits) and not _empties(call, usage)
-            watcher.write(path, data, keeps, call.line)
+            if (rewrites or word in edits) and not _empties(call, usage):
+                watcher.rewrite(path, data, call.line)
+            else:
+                watcher.write(path, data, appends, call.line)
     return data
+
+
+def _edited_in_place(call: Call, usage: Usage) -> list[Word]:
+    if usage.family in ("perl", "ruby") and usage.has("-i"):
+        return usage.rest
+    if "awk" in call.program and "inplace" in call.argv:
+        return [word for word in usage.operands if os.path.isfile(path_of(word, call.cwd))]
+    return usage.having("edit")
 
 
 def _is_kinds(text: str) -> bool:
@@ -76,7 +84,8 @@ def _empties(call: Call, usage: Usage) -> bool:
     """Whether it is a sed that lets no line through."""
     if call.program not in ("sed", "gsed") or usage.has("-f --file") or usage.last("-i --in-place"):
         return False
-    return "".join(usage.having("script")).replace(" ", "") in ("d", "1,$d")
+    script = "".join(usage.having("script")).replace(" ", "")
+    return script in ("d", "1,$d") or (not script and usage.has("-n --quiet --silent"))
 
 
 def _grows(usage: Usage) -> bool:

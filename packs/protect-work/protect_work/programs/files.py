@@ -87,6 +87,8 @@ def transfer(
         watcher.stop_skipping()
     # `sed … a > b && mv b a` edits a.
     edits = target in watcher.made_from.get(source, ())
+    if edits:
+        watcher.rewritten.append(target)
     is_folder = disk.is_folder(source)
 
     def step() -> None:
@@ -109,9 +111,14 @@ def transfer(
 
 def link(call: Call, watcher: Watcher) -> None:
     arguments = parse("ln", call.argv[1:])
-    for _, target in _pairs(arguments, call, watcher) if arguments.has("-f --force") else ():
-        if os.path.isfile(target) and not os.path.islink(target):
+    points_to = "".join(arguments.operands[:1])
+    for _, target in _pairs(arguments, call, watcher):
+        if arguments.has("-f --force") and os.path.isfile(target) and not os.path.islink(target):
             watcher.delete(target)
+        if arguments.has("-s --symbolic") and len(arguments.operands) <= 2:
+            base = call.cwd if arguments.has("-r --relative") else os.path.dirname(target)
+            if arguments.has("-f --force") or not watcher.disk.exists(target):
+                watcher.disk.places.links[target] = os.path.join(base, points_to)
 
 
 def mkdir(call: Call, watcher: Watcher) -> None:

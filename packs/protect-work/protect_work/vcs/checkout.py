@@ -6,8 +6,9 @@ import os
 
 from hookpack.runtime import paths, process
 from hookpack.runtime._shell.programs.effects import path_of
-from hookpack.runtime.shell.model import UNKNOWN
-from protect_work.content import HISTORY, TRACKED, Undecided
+from hookpack.runtime.shell.model import UNKNOWN, Stream
+from protect_work.content import HISTORY, NOTHING, TRACKED, Undecided
+from protect_work.observer import Carried
 from protect_work.places import SCRATCH
 
 TYPE_CHECKING = False
@@ -15,7 +16,8 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
 
     from hookpack.runtime._shell.programs.arguments import Arguments
-    from protect_work.content import Content
+    from hookpack.runtime.shell.model import Call
+    from protect_work.content import Content, Contents
     from protect_work.disk import Disk
     from protect_work.observer import Watcher
 
@@ -88,6 +90,31 @@ class Checkout:
         for path in self.disk.below(target):
             if self.disk.entries[path].status == TRACKED:
                 self.disk.saved.update(self.disk.entries.pop(path).holds)
+
+    def patch(self, targets: list[str]) -> Stream:
+        """What `diff` prints, which holds the edits of the tracked files."""
+
+        def edits() -> Contents:
+            self.load()
+            entries = [self.disk.entries[p] for target in targets for p in self.disk.below(target)]
+            return NOTHING.union(*[entry.holds for entry in entries if entry.status == TRACKED])
+
+        return Stream(marks=frozenset([Carried(edits)]))
+
+    def listing(self, words: list[str], call: Call, watcher: Watcher) -> Stream | None:
+        """What a harmless query prints, if a later step may take it for names."""
+        if not watcher.is_read(call) or UNKNOWN in "".join(words):
+            return None
+        watcher.note_listing()
+        return Stream(process.decode(self.output(*words) or b"").replace("\0", "\n"))
+
+    def check_out(self, path: str, by_name: bool = False) -> None:
+        """Undo the edits of a working file."""
+        self.disk.take(path, by_name)
+
+    def output(self, *words: str, must_work: bool = False) -> bytes | None:
+        """What the system's program prints, or None if it fails and may."""
+        raise NotImplementedError
 
     def ask(self, run: Callable[[float], process.Result], must_work: bool) -> bytes | None:
         """What a query prints, or None if it fails and may."""

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import os
 
-from hookpack.runtime import _wildcards, process
+from hookpack.runtime import _status, _wildcards, process
 from hookpack.runtime._facts.mercurial import PLAIN_HG
 from hookpack.runtime._shell.programs.arguments import Arguments
 from hookpack.runtime._shell.programs.effects import path_of
-from hookpack.runtime.shell.model import Word
+from hookpack.runtime.shell.model import Stream, Word
 from protect_work.content import EDITED, IGNORED, NEW, TRACKED
 from protect_work.disk import Entry, list_folder
 from protect_work.vcs.checkout import Checkout, working_copy
@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 
 _VALUED = """-R --repository --cwd --config -r --rev -m --message -l --logfile -u --user -I
     --include -X --exclude -n --name -B --bookmark --date"""
+_LISTING = """-0 --print0 -n --no-status -m --modified -a --added -r --removed -d --deleted -u
+    --unknown -i --ignored -q""".split()
 
 
 class Clone(Checkout):
@@ -36,14 +38,14 @@ class Clone(Checkout):
         self.removed: set[str] = set()
         self.shelves: list[dict[str, Entry]] = []  # Those that the command makes.
 
-    def query(self, *words: str, must_work: bool = False) -> bytes | None:
+    def output(self, *words: str, must_work: bool = False) -> bytes | None:
         argv = ["hg", "--cwd", self.top, *words]
         return self.ask(lambda left: process.query(argv, timeout=left, extra=PLAIN_HG), must_work)
 
     def read_status(self) -> None:
-        output = self.query("status", "-0", "-marui", "--terse=iu", must_work=True)
-        for line in process.decode(output or b"").split("\0")[:-1]:
-            code, path = line[0], self.path(line[2:])
+        output = self.output("status", "-0", "-marui", "--terse=iu", must_work=True)
+        for code, name in _status.hg_rows(process.decode(output or b"")):
+            path = self.path(name)
             if code in "?I":
                 self.disk.add(path, NEW if code == "?" else IGNORED)
             elif os.path.lexists(path):
@@ -52,7 +54,7 @@ class Clone(Checkout):
                 (self.added if code == "A" else self.removed).add(path)
 
     def committed(self, path: str) -> bytes | None:
-        return self.query("cat", "-r", ".", f"path:{self.name(path)}")
+        return self.output("cat", "-r", ".", f"path:{self.name(path)}")
 
     def chosen(self, target: str, arguments: Arguments) -> list[str]:
         def fits(path: str, option: str) -> bool:
@@ -144,9 +146,11 @@ _DISCARDING = {
 }
 
 
-def hg(call: Call, watcher: Watcher) -> None:
+def hg(call: Call, watcher: Watcher) -> Stream | None:
     words = call.argv[1:]
     valued = _VALUED.replace("-u ", "") if "shelve" in words else _VALUED.replace("-n ", "")
+    if words[:1] in (["status"], ["st"]):  # Its short options choose kinds of files.
+        valued = "-R --repository --cwd"
     arguments = Arguments(words, valued)
     names: list[str] = [*arguments.operands]
     name, *targets = names or [""]
@@ -154,7 +158,19 @@ def hg(call: Call, watcher: Watcher) -> None:
     clone, _ = working_copy(arguments.last("-R --repository") or ".", cwd, watcher)
     watcher.has_run_others |= name in ("clone", "init", "share")
     if not isinstance(clone, Clone) or arguments.has("-h --help --dry-run -p --print"):
-        return
+        return None
+    if name in ("status", "st") and all(option in _LISTING for option, _ in arguments.options):
+        options = [option for option, _ in arguments.options]
+        return clone.listing(["--cwd", cwd, "status", *options, "--", *targets], call, watcher)
+    if name == "diff" and not arguments.has("--stat -r --rev -c --change -I -X"):
+        return clone.patch([working_copy(word, cwd, watcher)[1] for word in targets or [clone.top]])
+    _change(name, targets, arguments, clone, cwd, watcher)
+    return None
+
+
+def _change(
+    name: str, targets: list[str], arguments: Arguments, clone: Clone, cwd: str, watcher: Watcher
+) -> None:
     if name == "shelve" and arguments.has("-d --delete --cleanup"):
         _delete_shelves(clone, targets, watcher)
         return
@@ -178,5 +194,5 @@ def _delete_shelves(clone: Clone, names: list[str], watcher: Watcher) -> None:
 
 def _strip(clone: Clone, revisions: list[str], watcher: Watcher) -> None:
     wanted = " + ".join(f"({revision})" for revision in revisions).replace("\0", "")
-    if clone.query("log", "-r", f"descendants({wanted}) and not public()", "-T", "x"):
+    if clone.output("log", "-r", f"descendants({wanted}) and not public()", "-T", "x"):
         watcher.stop("strips commits that were never pushed", "Leave out --no-backup.")

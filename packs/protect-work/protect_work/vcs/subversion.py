@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from hookpack.runtime import process
+from hookpack.runtime import _status, process
 from hookpack.runtime._shell.programs.arguments import Arguments
 from protect_work.content import EDITED, IGNORED, NEW, PROPERTY, TRACKED
 from protect_work.places import is_within
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterable
     from typing import Any
 
-    from hookpack.runtime.shell.model import Call
+    from hookpack.runtime.shell.model import Call, Stream
     from protect_work.content import Content
     from protect_work.observer import Watcher
 
@@ -32,27 +32,25 @@ class WorkingCopy(Checkout):
         self.added: set[str] = set()  # With no history, so that a revert leaves the file.
         self.properties: set[str] = set()
 
-    def query(self, *words: str, must_work: bool = False) -> bytes | None:
-        argv, utf8 = ["svn", "--non-interactive", *words], {"LC_ALL": "C.UTF-8"}
-        return self.ask(lambda left: process.query(argv, timeout=left, extra=utf8), must_work)
+    def output(self, *words: str, must_work: bool = False) -> bytes | None:
+        argv, locale = ["svn", "--non-interactive", *words], _status.SVN_LOCALE
+        return self.ask(lambda left: process.query(argv, timeout=left, extra=locale), must_work)
 
     def read_status(self) -> None:
-        output = self.query("status", "--no-ignore", f"{self.top}@", must_work=True)
-        for line in process.decode(output or b"").splitlines():
-            path = self.path(line[8:])
-            if line[7:8] != " " or not os.path.isabs(line[8:]):
-                continue  # A heading, or a note on a move or a conflict.
-            if line[1] in "MC":
+        output = self.output("status", "--no-ignore", f"{self.top}@", must_work=True)
+        for code, name in _status.svn_rows(process.decode(output or b""), self.top):
+            path = self.path(name)
+            if code[1] in "MC":
                 self.properties.add(path)
-            if line[0] in "?I":
-                self.disk.add(path, NEW if line[0] == "?" else IGNORED)
-            elif line[0] in "AMRC~" and not os.path.isdir(path):
+            if code[0] in "?I":
+                self.disk.add(path, NEW if code[0] == "?" else IGNORED)
+            elif code[0] in "AMRC~" and not os.path.isdir(path):
                 self.disk.add(path, TRACKED, (EDITED, path))
-            if line[0] == "A" and line[3] != "+":
+            if code[0] == "A" and code[3] != "+":
                 self.added.add(path)
 
     def committed(self, path: str) -> bytes | None:
-        return self.query("cat", f"{path}@BASE")
+        return self.output("cat", f"{path}@BASE")
 
     def stored(self) -> Iterable[Content]:
         return [(PROPERTY, path) for path in self.properties]
@@ -106,17 +104,36 @@ _STEPS = {
 }
 
 
-def svn(call: Call, watcher: Watcher) -> None:
+def svn(call: Call, watcher: Watcher) -> Stream | None:
     arguments = Arguments(call.argv[1:], _VALUED)
     names: list[str] = [*arguments.operands]
     name, *targets = names or [""]
+    if name in ("status", "stat", "st", "diff", "di"):
+        return _printed(name, targets or ["."], arguments, call, watcher)
     step = _STEPS.get(name)
     if not step or arguments.has("-h --help"):
         watcher.has_run_others = True
-        return
+        return None
     if name in ("cleanup", "commit", "ci") or arguments.has("--changelist --cl --targets"):
         targets = targets or ["."]
     for word in targets:
         copy, target = working_copy(word.removesuffix("@"), call.cwd, watcher)
         if isinstance(copy, WorkingCopy):
             copy.follow(step, target, arguments, saves=name in ("add", "commit", "ci"))
+    return None
+
+
+def _printed(
+    name: str, names: list[str], arguments: Arguments, call: Call, watcher: Watcher
+) -> Stream | None:
+    found = [working_copy(word, call.cwd, watcher) for word in names]
+    copy, targets = found[0][0], [path for _, path in found]
+    if not isinstance(copy, WorkingCopy):
+        return None
+    if name.startswith("di"):
+        return None if arguments.has("--summarize -r --revision -c") else copy.patch(targets)
+    options = [option for option in ("-q", "--quiet", "--no-ignore") if arguments.has(option)]
+    listing = copy.listing(["status", *options, "--", *(f"{t}@" for t in targets)], call, watcher)
+    if listing:  # As it would be printed in the command's own folder.
+        listing.text = listing.text.replace(f" {os.path.realpath(call.cwd)}{os.sep}", " ")
+    return listing

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from hookpack.runtime._status import hg_rows
 from hookpack.runtime.errors import PackError
 from hookpack.runtime.files import write_atomically
 from hookpack.runtime.paths import checkout_top
@@ -44,8 +45,8 @@ class Mercurial(System):
             raise PackError(f"{tree.path} no longer shares the source's history.")
         status = Status()
         lists = {"?": status.unknown, "I": status.ignored}
-        for row in _hg(tree.path, "status", "-mardui", "--subrepos", "-0").split("\0")[:-1]:
-            lists.get(row[0], status.changed).append(row[2:].replace(os.sep, "/"))
+        for code, name in hg_rows(_hg(tree.path, "status", "-mardui", "--subrepos", "-0")):
+            lists.get(code, status.changed).append(name)
         own = f"only(., {tree.data['base']}) and not public()"
         if commits := _hg(tree.path, "log", "-r", own, "-T", "{node|short}\n").split():
             status.other.append(f"unpushed commits up to {commits[-1]}, also in {tree.source}")

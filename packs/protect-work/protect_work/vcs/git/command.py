@@ -165,7 +165,7 @@ def _model(name: str) -> Callable[[Command], None] | None:
         from protect_work.vcs.git.branches import MODELS
     elif name in ("stash", "reflog"):
         from protect_work.vcs.git.stash import MODELS
-    elif name == "push":
+    elif name in ("config", "push"):
         from protect_work.vcs.git.push import MODELS
     else:
         return None

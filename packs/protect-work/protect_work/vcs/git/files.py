@@ -160,9 +160,7 @@ def apply(git: Command) -> None:
     """`git diff | git apply -R` is a discard by another name."""
     arguments = git.arguments()
     if arguments.has("-R --reverse") and not arguments.has("--check --cached --stat"):
-        git.begin()
-        for _, path in git.watcher.carried(git.call.stdin):
-            git.repository.check_out(path)
+        git.watcher.reverse_patch(git.call.stdin)
 
 
 MODELS = {

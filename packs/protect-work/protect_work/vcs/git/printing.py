@@ -63,9 +63,8 @@ def printed(name: str, git: Command) -> Stream:
         is_listing &= len(arguments.operands) == 1
     if not is_listing:
         return Stream()
-    git.watcher.note_listing()
-    text = git.repository.query("-C", git.cwd, "-c", "color.ui=never", name, *git.words)
-    return Stream((text or "").replace("\0", "\n"))
+    words = ["-C", git.cwd, "-c", "color.ui=never", name, *git.words]
+    return git.repository.listing(words, git.call, git.watcher) or Stream()
 
 
 def check_difference(git: Command) -> None:

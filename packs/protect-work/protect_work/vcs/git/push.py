@@ -7,6 +7,7 @@ from hookpack.runtime._shell.programs.arguments import Arguments
 from hookpack.runtime.shell.model import UNKNOWN, Call
 from protect_work.places import SCRATCH
 from protect_work.vcs.git.refs import HEADS
+from protect_work.vcs.git.settings import may_change_pushes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -32,6 +33,10 @@ def push(git: Command) -> None:
         specs = [f"{HEADS}*"]
     elif not specs and not arguments.has("--tags"):
         specs = _configured(git, remote, "push") or [""]
+    else:  # A stored refspec also says where, and how, a bare name goes.
+        stored = {_source_of(spec): spec for spec in _configured(git, remote, "push")}
+        force = "+" if stored.get("*", "").startswith("+") else ""
+        specs = [stored.get(spec, spec if ":" in spec else force + spec) for spec in specs]
 
     def send() -> None:
         for spec in specs:
@@ -42,11 +47,28 @@ def push(git: Command) -> None:
         git.disk.catch_up()
 
 
+def _source_of(spec: str) -> str:
+    return spec.lstrip("+").partition(":")[0].removeprefix(HEADS)
+
+
 def _configured(git: Command, remote: str, key: str) -> list[str]:
-    """What `-c` sets for the remote, or for any remote if the command names none."""
-    pattern = f"remote.{_wildcards.escape(remote) or '*'}.{key}"
-    pairs = [setting.partition("=") for setting in git.settings]
-    return [value for name, _, value in pairs if _wildcards.matches(pattern, name)]
+    """The values of one of the remote's settings."""
+    settings: list[str] = [*git.settings, *git.repository.new_settings]
+    if may_change_pushes(git.cwd):
+        stored = git.repository.query("config", "--get-regexp", rf"^remote\..*\.{key}$") or ""
+        settings += [line.replace(" ", "=", 1) for line in stored.splitlines()]
+    if settings and not remote:
+        refs = git.repository.refs
+        usual = refs.pushes_to.get(refs.current, "")
+        remote = usual.split("/")[2] if usual.count("/") > 2 else "origin"
+    pairs = [setting.partition("=") for setting in settings]
+    return [value for name, _, value in pairs if name == f"remote.{remote}.{key}"]
+
+
+def config(git: Command) -> None:
+    words = [word for word in git.arguments("-f --file").operands if word != "set"]
+    if len(words) == 2:
+        git.repository.new_settings.append("=".join(words))
 
 
 def _push_one(git: Command, remote: str, spec: str, forced: bool) -> None:
@@ -66,7 +88,8 @@ def _push_one(git: Command, remote: str, spec: str, forced: bool) -> None:
     branch = target.removeprefix(HEADS)
     if (forced or deletes) and refs.is_protected(branch, git.watcher.options["protected"]):
         verb = "deletes" if deletes else "force-pushes to"
-        git.watcher.stop(f"{verb} the protected branch {branch}", _ADVICE)
+        # A script may well deploy by a forced push to another remote.
+        git.watcher.stop(f"{verb} the protected branch {branch}", _ADVICE, remote in ("", "origin"))
     elif forced and branch == "…" and git.watcher.reads_listings:
         git.watcher.stop("force-pushes to a branch that it does not name", "Name the branch.")
     tracking = f"refs/remotes/{remote or 'origin'}/{branch}"
@@ -87,4 +110,4 @@ def check_api_call(call: Call) -> None:
         call.shell.run(["git", "push", "origin", spec], call)
 
 
-MODELS = {"push": push}
+MODELS = {"config": config, "push": push}

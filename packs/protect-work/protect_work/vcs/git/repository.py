@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from hookpack.runtime import _git, process
+from hookpack.runtime import _git, _status, process
 from protect_work.content import EDITED, IGNORED, NEW, NOTHING, STAGED, SUBMODULE, TRACKED
 from protect_work.disk import Entry
 from protect_work.vcs.checkout import Checkout
@@ -33,10 +33,14 @@ class Repository(Checkout):
         self.first_held: dict[str, Contents] = {}  # By each tracked file, before the command.
         self.stashes: list[Stash] = []  # Newest first. Those from before the command come last.
         self.knows_old_stashes = False
+        self.new_settings: list[str] = []  # As NAME=VALUE, stored by the command.
         self.known_refs: Refs | None = None
 
+    def output(self, *words: str, must_work: bool = False) -> bytes | None:
+        return self.ask(lambda left: _git.query(self.top, *words, timeout=left), must_work)
+
     def query(self, *words: str, must_work: bool = False) -> str | None:
-        output = self.ask(lambda left: _git.query(self.top, *words, timeout=left), must_work)
+        output = self.output(*words, must_work=must_work)
         return None if output is None else process.decode(output)
 
     def paths_from(self, *words: str) -> list[str]:
@@ -52,8 +56,8 @@ class Repository(Checkout):
 
     def read_status(self) -> None:
         output = self.ask(lambda left: _git.status(self.top, left), must_work=True)
-        for line in process.decode(output or b"").split("\0")[:-1]:
-            code, path = line[:2], self.path(line[3:])
+        for code, name in _status.git_rows(process.decode(output or b"")):
+            path = self.path(name)
             inner = self.disk.checkouts.get(path)
             if inner and inner.is_loaded:
                 continue
@@ -84,12 +88,10 @@ class Repository(Checkout):
             self.first_held[path] = staged | edited
 
     def committed(self, path: str) -> bytes | None:
-        text = self.query("cat-file", "--filters", f"HEAD:{self.name(path)}")
-        return None if text is None else process.encode(text)
+        return self.output("cat-file", "--filters", f"HEAD:{self.name(path)}")
 
     def staged(self, path: str) -> bytes | None:
-        text = self.query("cat-file", "--filters", f":{self.name(path)}")
-        return None if text is None else process.encode(text)
+        return self.output("cat-file", "--filters", f":{self.name(path)}")
 
     @property
     def may_lose_commits(self) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from hookpack.runtime._status import git_rows
 from hookpack.runtime.errors import PackError
 from worktree.programs import git
 from worktree.system import Status, Tree
@@ -35,12 +36,12 @@ def _add_files(status: Status, tree: Tree, prefix: str) -> None:
     """Of the tree itself, or of the submodule at `prefix`."""
     folder = os.path.join(tree.path, prefix)
     lists = {"??": status.unknown, "!!": status.ignored}
-    rows = git(folder, "status", *_FLAGS, "--ignore-submodules=dirty").split("\0")[:-1]
-    for row in rows:
-        name = prefix + row[3:]
+    rows = git_rows(git(folder, "status", *_FLAGS, "--ignore-submodules=dirty"))
+    for code, inner in rows:
+        name = prefix + inner
         if not (name in tree.data.get("links", ()) and os.path.islink(f"{tree.path}/{name}")):
-            lists.get(row[:2], status.changed).append(name)
-    if any(row[0] not in " ?!" for row in rows):
+            lists.get(code, status.changed).append(name)
+    if any(code[0] not in " ?!" for code, _ in rows):
         status.other.append("staged changes")
     for row in git(folder, "ls-files", "-v", "--stage", "-z").split("\0")[:-1]:
         name = prefix + row.partition("\t")[2]

@@ -5,15 +5,13 @@ from __future__ import annotations
 import os
 import sys
 
+from hookpack.runtime._status import SVN_LOCALE
 from worktree.programs import output
 
 
-def svn(folder: str, *args: str) -> bytes:
-    env = dict(os.environ)
-    if sys.getfilesystemencoding() == "utf-8":
-        # Python reads the C locale as UTF-8; svn reads it as ASCII and refuses other names.
-        env["LC_ALL"] = "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8"
-    return os.fsencode(output(["svn", "--non-interactive", *args], folder, env))
+def svn(folder: str, *args: str) -> str:
+    locale = SVN_LOCALE if sys.getfilesystemencoding() == "utf-8" else {}
+    return output(["svn", "--non-interactive", *args], folder, {**os.environ, **locale})
 
 
 def svn_each(folder: str, names: list[str], *args: str) -> None:

@@ -3,57 +3,38 @@
 from __future__ import annotations
 
 import os
-from xml.etree import ElementTree
 
+from hookpack.runtime._status import svn_rows
 from hookpack.runtime.errors import PackError
 from worktree.system import Status
-from worktree.systems.subversion.command import svn, target
+from worktree.systems.subversion.command import svn
+from worktree.systems.subversion.database import location
 
 
 def read_status(root: str, detached: list[str]) -> Status:
     """`detached` names externals that svn takes for unversioned folders."""
-    report = _report(root, detached)
+    if not os.path.isfile(location(root)):
+        raise PackError(f"{root} is no longer a Subversion working copy")
+    svn(root, "info")  # Where this fails, a status would only warn, and seem clean.
+    targets = [f"{os.path.join(root, name)}@" for name in ("", *detached)]
+    rows = svn_rows(svn(root, "status", "--no-ignore", *targets), root)
     status = Status()
-    for entry in report.iter("entry"):
-        name = entry.attrib["path"].replace(os.sep, "/")
-        for state in entry.iter("wc-status"):
-            item = state.get("item")
-            if item == "unversioned" and any(f"{d}/".startswith(f"{name}/") for d in detached):
-                item = "external"
-            if item == "unversioned":
-                status.unknown.append(name)
-            elif item == "ignored":
-                status.ignored.append(name)
-            elif item == "external":
-                _find_externals(root, name, status.working_copies, status.unknown)
-            elif _is_changed(state):
-                status.changed.append(name)
-            if state.find("lock") is not None:
-                status.other.append(f"a lock on {name}")
-    if report.find(".//wc-status[@wc-locked='true']") is not None:
+    for code, name in rows:
+        item, properties, lock, conflict = code[0], code[1], code[5], code[6]
+        leads_to_external = any(f"{each}/".startswith(f"{name}/") for each in detached)
+        if item == "X" or (item == "?" and leads_to_external):
+            _find_externals(root, name, status.working_copies, status.unknown)
+        elif item in "?I":
+            (status.unknown if item == "?" else status.ignored).append(name)
+        elif (item + properties + conflict).strip():
+            status.changed.append(name)
+        if lock != " ":
+            status.other.append(f"a lock on {name}")
+    if any(code[2] == "L" for code, _ in rows):
         status.other.append("an unfinished svn command")
     if any(_has_shelves(f"{root}/{copy}") for copy in [".", *status.working_copies]):
         status.other.append("shelved changes")
     return status
-
-
-def _report(root: str, detached: list[str]) -> ElementTree.Element:
-    command = ["status", "--xml", "--no-ignore", ".", *map(target, detached)]
-    try:
-        report = ElementTree.fromstring(svn(root, *command))
-    except ElementTree.ParseError as error:
-        raise PackError(f"cannot read `svn status` of {root}: {error}") from None
-    if report.find("target") is None or not os.path.isdir(f"{root}/.svn"):
-        raise PackError(f"{root} is no longer a Subversion working copy")
-    return report
-
-
-def _is_changed(state: ElementTree.Element) -> bool:
-    return (
-        state.get("item") != "normal"
-        or state.get("props") not in ("none", "normal")
-        or state.get("tree-conflicted") == "true"
-    )
 
 
 def _find_externals(root: str, name: str, copies: list[str], unknown: list[str]) -> None:

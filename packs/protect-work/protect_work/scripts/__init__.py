@@ -1,0 +1,1 @@
+"""Shell scripts, package scripts and make recipes that a command runs."""

@@ -1,0 +1,99 @@
+"""The shell text that a call runs from a file."""
+
+from __future__ import annotations
+
+import os
+
+from hookpack.runtime.files import read_start
+from protect_work.signs import MAKERS, PACKAGE_MANAGERS, SHELLS
+
+MAX_BYTES = 128 << 10  # A larger script or Makefile is a generated one.
+_FOLDER_OPTIONS = ("-C", "--directory", "--prefix", "--dir", "--cwd")
+_FILE_OPTIONS = ("-f", "--file", "--makefile")
+_NOT_RUN_HERE = "-n --dry-run --just-print -w --workspace --workspaces -F --filter -r --recursive"
+
+
+class Script:
+    """`name` is its file's, or its entry's in a package or a Makefile, which has no `path`."""
+
+    def __init__(self, name: str, text: str, cwd: str, path: str = "") -> None:
+        self.name = name
+        self.text = text
+        self.cwd = cwd
+        self.path = path
+        self.arguments: list[str] = []
+
+
+def find_script(argv: list[str], cwd: str, written: dict[str, str] | None = None) -> Script | None:
+    """`written` has the text of the files that earlier steps of the command wrote."""
+    program = argv[0].rpartition("/")[2]
+    if program in PACKAGE_MANAGERS or program in MAKERS:
+        return _task(program, argv[1:], cwd)
+    is_given = program in SHELLS
+    words = [word for word in argv[1:] if not word.startswith("-")] if is_given else argv
+    if not words or (is_given and "-n" in argv[1:2]) or not (is_given or "/" in words[0]):
+        return None
+    path = os.path.normpath(os.path.join(cwd, words[0]))
+    text = (written or {}).get(path)
+    if not (is_given or _is_for_a_shell(path, text or read_text(path, 100))):
+        return None
+    script = Script(os.path.basename(path), text or read_whole_text(path), cwd, path)
+    script.arguments = argv[argv.index(words[0]) + 1 :]
+    return script
+
+
+def read_text(path: str, limit: int) -> str:
+    text = read_start(path, limit).decode("utf-8", "replace")
+    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\0", "")
+
+
+def read_whole_text(path: str) -> str:
+    text = read_text(path, MAX_BYTES * 4)
+    return text if len(text) < MAX_BYTES else ""
+
+
+def _is_for_a_shell(path: str, text: str) -> bool:
+    if not text.startswith("#!"):
+        return path.endswith(".sh")
+    return any(word.rpartition("/")[2] in SHELLS for word in text.partition("\n")[0].split())
+
+
+def _task(program: str, words: list[str], cwd: str) -> Script | None:
+    operands, file, rest = [], "", iter(words)
+    for word in rest:
+        option, _, value = word.partition("=")
+        if word == "--":
+            break
+        if option in _FOLDER_OPTIONS:
+            cwd = os.path.normpath(os.path.join(cwd, value or next(rest, "")))
+        elif option in _FILE_OPTIONS and program in MAKERS:
+            file = value or next(rest, "")
+        elif option in _NOT_RUN_HERE.split():
+            return None
+        elif not word.startswith("-") and not word.isdigit():
+            operands.append(word)
+    if program not in MAKERS:
+        return _package_script(program, operands, cwd)
+    from protect_work.scripts.make import recipes
+
+    return Script(" ".join(operands) or "build", recipes(file, operands, cwd), cwd)
+
+
+def _package_script(program: str, operands: list[str], cwd: str) -> Script | None:
+    from hookpack.runtime.fastjson import loads
+    from hookpack.runtime.paths import find_upward
+
+    if operands[:1] in (["run"], ["run-script"]):
+        operands = operands[1:]
+    elif program == "npm" and operands[:1] not in (["test"], ["start"], ["stop"]):
+        return None
+    if not operands or not (file := find_upward(cwd, ("package.json",))):
+        return None
+    name = operands[0]
+    try:
+        scripts = loads(read_start(file, 4 << 20).removeprefix(b"\xef\xbb\xbf"))["scripts"]
+        lines = [scripts.get(f"pre{name}"), scripts[name], scripts.get(f"post{name}")]
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+        return None  # The package manager fails on it too.
+    text = "".join(f"({line}\n)\n" for line in lines if line)
+    return Script(name, text.replace("\0", ""), os.path.dirname(file))

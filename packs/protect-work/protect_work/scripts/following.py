@@ -1,0 +1,65 @@
+"""Follow a script as part of the command that runs it.
+
+A project's script deletes its own output and test databases, and its author meant that. So the
+files that it names may go once they are copied. Two kinds are judged like a typed command: one that
+was never committed, and one whose name says that it destroys.
+"""
+
+from __future__ import annotations
+
+from hookpack.runtime.shell.model import UNKNOWN
+from protect_work.content import NEW
+from protect_work.places import OUTSIDE, SCRATCH
+from protect_work.scripts.finding import Script, find_script
+from protect_work.signs import is_named_to_destroy, may_destroy
+from protect_work.variables import starting_variables
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hookpack.runtime.shell.model import Call
+    from protect_work.observer import Watcher
+
+_MAX_DEPTH = 4
+_ROUTINES = ("build", "clean", "dist", "test", "all", "doc")
+
+
+def follow_script(call: Call, watcher: Watcher) -> None:
+    if UNKNOWN in call.cwd + call.argv[0] or len(watcher.scripts) >= _MAX_DEPTH:
+        return
+    written = {path: watcher.text_of(path) for path in watcher.written}
+    script = find_script([*call.argv], call.cwd, written)
+    if not script or UNKNOWN in script.cwd or not may_destroy(script):
+        return
+    disk = watcher.disk
+    if script.path and disk.places.area(disk.places.resolve(script.path)) == OUTSIDE:
+        return
+    disk.catch_up()
+    was_trusted = disk.is_in_trusted_script
+    disk.is_in_trusted_script = was_trusted or _is_trusted(script, watcher)
+    watcher.runs_routine |= any(word in script.name for word in _ROUTINES)
+    watcher.scripts.append(script.name)
+    _run(script, call, watcher)
+    disk.catch_up()
+    watcher.scripts.pop()
+    disk.is_in_trusted_script = was_trusted
+
+
+def _is_trusted(script: Script, watcher: Watcher) -> bool:
+    if is_named_to_destroy(script):
+        return False
+    if not script.path:
+        return True
+    disk, path = watcher.disk, watcher.disk.places.resolve(script.path)
+    if path in watcher.written or disk.places.area(path) == SCRATCH:
+        return False
+    return all(kind != NEW for kind, _ in disk.holds(path))
+
+
+def _run(script: Script, call: Call, watcher: Watcher) -> None:
+    text, shell, places = script.text, call.shell.fork(), watcher.disk.places
+    for spelling in ("${BASH_SOURCE[0]}", "${BASH_SOURCE}", "$BASH_SOURCE"):
+        text = text.replace(spelling, "$0")
+    for name, value in starting_variables(text, places.home, places.root).items():
+        if name not in shell.variables.values:
+            shell.variables.assign_text(name, value)
+    shell.run(["sh", "-c", text, script.path or "sh", *script.arguments], call, script.cwd)

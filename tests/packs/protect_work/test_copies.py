@@ -1,0 +1,156 @@
+"""What an edit replaces, or a command of the agent's made, can be brought back."""
+
+import json
+import time
+from datetime import UTC, datetime
+
+import pytest
+
+from tests.packs.protect_work.agent import call, copies, refusal
+
+
+@pytest.fixture
+def box(box, monkeypatch):
+    monkeypatch.setattr("protect_work.runs._FRESH_NS", 0)
+    box.write("app.py", "one\n")
+    box.write("lib/a.txt", "a\n")
+    box.git_init()
+    return box
+
+
+def newest(box):
+    return {
+        copy.path.rpartition("/")[2]: copy.content() for copy in copies.kept(str(box.project))[0]
+    }
+
+
+def ran(box, command):
+    """Run a command, and add it to the transcript. Returns the event's fields."""
+    rows, identifier = [], f"toolu_{time.time_ns()}"
+
+    def add(block):
+        time.sleep(0.02)  # The disk's clock is coarser than this one.
+        rows.append({"timestamp": datetime.now(UTC).isoformat(), "message": {"content": [block]}})
+        time.sleep(0.02)
+
+    add({"id": identifier, "name": "Bash", "input": {"command": command}})
+    box.run("sh", "-ec", command)
+    add({"tool_use_id": identifier})
+    with open(transcript := box.root / "transcript.jsonl", "a") as file:
+        file.writelines(json.dumps(row) + "\n" for row in rows)
+    return {"transcript_path": str(transcript)}
+
+
+def test_a_write_keeps_a_private_copy_of_what_it_replaces(box):
+    path = box.write("notes.txt", "the user's\n")
+    assert call(box.project, "Write", {"file_path": str(path), "content": "new\n"}) is None
+    assert newest(box) == {"notes.txt": b"the user's\n"}
+    store = box.home / ".local/state/hookpack/protect-work"
+    modes = {each.stat().st_mode & 0o777 for each in [store, *store.rglob("*")]}
+    assert modes == {0o700, 0o600}
+
+
+def test_the_user_is_told_of_an_edit_that_has_no_copy(box, monkeypatch):
+    monkeypatch.setattr(copies, "MAX_BYTES", 2)
+    reply = call(box.project, "Write", {"file_path": str(box.project / "app.py"), "content": ""})
+    assert "cannot be undone" in reply.message and not (reply.block or reply.ask)
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "sed -i '2,$d' app.py",
+        "sed --in-place s/o/x/ app.py",
+        "perl -pi -e 's/.*//' app.py",
+        "ruby -pi -e 'next' app.py",
+        "awk -i inplace 'NR>5' app.py",
+        "yq -i .a app.py",
+        "sort -o app.py app.py; rm -f x",
+        "head -1 app.py > t && mv t app.py",
+        "grep -rl user . | xargs sed -i s/a/b/",
+        "find . -name '*.py' -exec sed -i s/a/b/ {} +",
+        "python3 -c \"t = open('app.py').read(); open('app.py', 'w').write(t[:1])\"",
+    ],
+)
+def test_an_edit_in_place_passes_with_a_copy(box, command):
+    box.write("app.py", "the user's\n")
+    assert refusal(box.project, command) == ""
+    assert newest(box) == {"app.py": b"the user's\n"}
+
+
+def test_of_many_files_only_those_with_work_are_copied(box):
+    for number in range(30):
+        box.write(f"many/{number}.txt", "x\n")
+    box.git("add", "many")
+    box.git("commit", "-m", "Many")
+    box.write("many/7.txt", "the user's\n")
+    assert refusal(box.project, "sed -i s/x/y/ many/*.txt") == ""
+    assert list(newest(box)) == ["7.txt"]
+
+
+def test_a_folder_that_the_agent_filled_may_go_by_name(box):
+    fields = ran(box, "mkdir sdk; git archive HEAD | tar x -C sdk; git init -q sdk/clone")
+    assert refusal(box.project, "rm -rf sdk", **fields) == ""
+    assert newest(box) == {"app.py": b"one\n", "a.txt": b"a\n"}
+    assert refusal(box.project, "rm -rf sdk")
+    assert refusal(box.project, "git clean -fd", **fields)
+    box.git("commit", "--allow-empty", "-m", "The user's", cwd="sdk/clone")
+    box.write("sdk/app.py", "the user's\n")
+    box.write("sdk/mine.txt", "the user's\n")
+    ran(box, "chmod 600 sdk/mine.txt")
+    lost = refusal(box.project, "rm -rf sdk", **fields)
+    assert "app.py" in lost and "mine.txt" in lost and "clone/.git" in lost and "a.txt" not in lost
+
+
+def test_the_agents_build_folder_may_go_in_a_sweep_too(box):
+    fields = ran(box, "mkdir build; date > build/rules.ninja")
+    assert refusal(box.project, "git clean -fd", **fields) == ""
+
+
+def test_a_single_file_must_be_named_by_the_command_that_made_it(box):
+    fields = ran(box, "date > named.txt; date > lib/$(echo other).txt")
+    assert refusal(box.project, "rm named.txt", **fields) == ""
+    assert refusal(box.project, "rm lib/other.txt", **fields)
+
+
+def test_a_generated_file_stays_the_agents_through_an_edit(box):
+    fields = ran(box, "mkdir made; echo one > made/a.txt")
+    edit = {"file_path": str(box.project / "made/a.txt"), "old_string": "one", "new_string": "two"}
+    call(box.project, "Edit", edit)
+    box.write("made/a.txt", "two\n")
+    assert refusal(box.project, "rm -r made", **fields) == ""
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "git stash -qu; git stash pop -q",
+        "cp -r notes ../n; rm -r notes; cp -r ../n notes",
+        "tar cf ../n notes; rm -r notes; tar xf ../n",
+        "sed -i s/x/y/ notes/*",
+    ],
+)
+def test_the_users_work_is_not_the_agents_for_being_made_anew(box, command):
+    box.write("notes/plan.md", "the user's\n")
+    assert "plan.md" in refusal(box.project, "rm -r notes", **ran(box, command))
+
+
+def test_the_real_client_deletes_a_folder_that_it_unpacked_and_the_user_restores_it(box):
+    box.install("protect-work")
+    box.git("archive", "--prefix=sdk/", "-o", box.root / "sdk.tar", "HEAD")
+    commands = [f"tar xf {box.root}/sdk.tar", "rm -rf sdk"]
+    turns = [[("Bash", {"command": command})] for command in commands]
+    box.session(turns, args=["--allowedTools", "Bash"])
+    assert not (box.project / "sdk").exists()
+    box.hookpack("run", "protect-work", "restore", "sdk")
+    assert (box.project / "sdk/lib/a.txt").read_text() == "a\n"
+
+
+def test_compiled_files_and_a_configured_build_folder_may_go_in_any_session(box):
+    (box.project / "program").write_bytes(b"\x7fELF\2\1")
+    box.write("asan/CMakeCache.txt", "x\n")
+    box.write("asan/sub/Makefile", "x\n")
+    assert refusal(box.project, "rm -rf program asan/*; git clean -fd") == ""
+    assert set(newest(box)) == {"program", "CMakeCache.txt", "Makefile"}
+    box.write("asan/CMakeLists.txt", "the user's\n")
+    assert "Makefile" in refusal(box.project, "rm -rf asan")
