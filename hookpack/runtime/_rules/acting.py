@@ -129,6 +129,12 @@ class _Answer:
             return
         if run.is_needless():
             return
+        if not rule.keys() & {"ask", "remind"} and (name := run.changed_first()):
+            self.blocks.append(
+                f'Rule "{rule["name"]}" checks the project before this command, which first '
+                f"changes {name}. Make the change in one call, and run the rest in another."
+            )
+            return
         failure, output = run.start(MOMENTS[rule["on"]].seconds - (time.monotonic() - self.began))
         if not failure:
             self.event.log("ran", f'Rule "{rule["name"]}" passed.')

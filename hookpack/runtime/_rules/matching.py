@@ -46,9 +46,10 @@ class Situation:
 
 
 class Hit:
-    """Where a rule matched, and on which files."""
+    """Where a rule matched, and on which files or which call."""
 
-    def __init__(self, folder: str, files: list[str]) -> None:
+    def __init__(self, folder: str, files: list[str], call: Invocation | None = None) -> None:
+        self.call = call
         self.folder = folder
         self.files = files
 
@@ -62,7 +63,7 @@ def find_hit(rule: Rule, situation: Situation) -> Hit | None:
             is_named = any(map(call.matches, rule["command"]))
             is_meant = is_named and not any(map(call.matches, rule.get("unless", ())))
             if is_meant and _is_on_branch(rule, situation, call.folder, call.branch):
-                return Hit(call.folder, [])
+                return Hit(call.folder, [], call)
         return None
     hit = Hit(situation.folder, [])
     if rule.keys() & {"edit", "adds", "changed", "unless_changed"}:

@@ -6,11 +6,12 @@ import os
 import re
 import time
 
-from hookpack.runtime import process, state
+from hookpack.runtime import paths, process, state
 from hookpack.runtime._consent import may_run_in
 from hookpack.runtime._cpython import blake2
 from hookpack.runtime._rules.keys import DEFAULT_TIMEOUT
 from hookpack.runtime._rules.places import root_for
+from hookpack.runtime._rules.signs import shell_command
 from hookpack.runtime.fastjson import dumps
 from hookpack.runtime.files import read_start
 from hookpack.runtime.text import shorten
@@ -39,6 +40,7 @@ class Run:
     def __init__(self, event: Event, rule: Rule, hit: Hit) -> None:
         self.event = event
         self.rule = rule
+        self.call = hit.call
         self.root = root_for(hit.folder, event.pack)
         self.files = [path for path in hit.files if rule["on"] == "before" or os.path.isfile(path)]
 
@@ -53,6 +55,22 @@ class Run:
         if "if_changed" not in self.rule:
             return False
         return state.read_record(self._record(), _FORMAT).get("digest") == self._digest()
+
+    def changed_first(self) -> str:
+        """A file that the same shell command changes before the call, unseen by a run now."""
+        if self.call is None or self.rule["on"] != "before":
+            return ""
+        from hookpack.runtime._ignores import Ignores
+        from hookpack.runtime._rules.writes import writes_of
+
+        event, ignores = self.event, Ignores()
+        writes = writes_of(event.tool_name, shell_command(event), event.cwd, event.pack.project)
+        for path in writes.before(self.call.words):
+            name = paths.relative(path, self.root)
+            is_ignored = ignores.covers(path, self.root) or ignores.names(path, True)
+            if name and not name.startswith(".git/") and not is_ignored:
+                return name
+        return ""
 
     def start(self, seconds_left: float) -> tuple[str, str]:
         """A sentence on how it failed, if it did, and its output."""

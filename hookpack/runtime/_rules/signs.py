@@ -14,8 +14,8 @@ if TYPE_CHECKING:
 
 _SEPARATORS = b"\t\n\r!#$%&()*+,-./:;<=>?@[]^`{|}~"
 _TO_SPACES = bytes.maketrans(_SEPARATORS, b" " * len(_SEPARATORS))
-_WRITERS = """awk content cp dd file install item ln mv node patch perl python python3 rm rsync ruby
-    sed sponge tee touch truncate unlink"""
+_WRITERS = """awk content cp dd del delete file install item ln move mv node patch perl python
+    python3 remove ren rename rm rsync ruby sed sponge tee touch truncate unlink"""
 
 
 def words_of(text: str) -> set[str]:

@@ -3,15 +3,23 @@
 from __future__ import annotations
 
 from hookpack.runtime._shell.evaluate import evaluate
+from hookpack.runtime._shell.programs.arguments import Arguments
 from hookpack.runtime._shell.programs.effects import NOTHING, Effects, path_of
 from hookpack.runtime._shell.programs.interpreters import inline_code, uses_in
+from hookpack.runtime._shell.programs.rows import row_of
 from hookpack.runtime.paths import absolute, home
 from hookpack.runtime.shell.model import UNKNOWN, ShellError, Stream
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hookpack.runtime._shell.programs.effects import Marks
-    from hookpack.runtime.shell.model import Call
+    from hookpack.runtime.shell.model import Call, Word
+
+# What a version control system's subcommand does to the files that it names.
+_AS_PROGRAM = {
+    **dict.fromkeys(("rm", "remove", "delete", "del"), "rm"),
+    **dict.fromkeys(("mv", "move", "rename", "ren"), "mv"),
+}
 
 
 class Writes(Effects):
@@ -26,6 +34,11 @@ class Writes(Effects):
         self.unclear: list[Call] = []
         self.is_complete = True
         self._input = ""
+        self._written_at: dict[tuple[str, ...], int] = {}
+
+    def before(self, words: list[Word]) -> list[str]:
+        """The paths that are written before the first call with these arguments."""
+        return list(self.texts)[: self._written_at.get(tuple(words), 0)]
 
     def changes(self, path: str, marks: Marks = NOTHING, is_copy: bool = False) -> None:
         self._note(path, self._input)
@@ -38,6 +51,9 @@ class Writes(Effects):
         self._note(path, stream.text)
 
     def call(self, call: Call) -> Stream:
+        self._written_at.setdefault(tuple(call.argv[1:]), len(self.texts))
+        if call.program in ("git", "hg", "svn"):
+            _follow_version_control(call)
         self._input = call.stdin.text if call.stdin and call.program == "tee" else ""
         if code := inline_code(call):
             self.note_uses(uses_in(code[0], code[1].text), call.cwd)
@@ -59,6 +75,14 @@ class Writes(Effects):
     def _note(self, path: str, text: str) -> None:
         path = absolute(path.replace(UNKNOWN, "?"), "/")
         self.texts[path] = self.texts.get(path, "") + text.replace(UNKNOWN, "")
+
+
+def _follow_version_control(call: Call) -> None:
+    own = Arguments(call.argv[1:], " ".join(row_of(f"{call.program}/").valued), stop_after=1)
+    if own.operands and (program := _AS_PROGRAM.get(own.operands[0])):
+        given = Arguments(own.operands[1:], "-m --message")
+        if not given.has("--cached --keep-local -n --dry-run"):
+            call.shell.run([program, "--", *given.operands], call, own.last("-C"))
 
 
 def shell_texts(tool: str, command: str) -> list[str]:

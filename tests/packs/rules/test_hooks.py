@@ -67,6 +67,42 @@ def test_a_run_gates_a_command_in_the_tree_where_it_is_made(box, ruled):
     assert "timed out after 0.2 s" in box.tool("Bash", command="make").reason
 
 
+@pytest.mark.parametrize(
+    ("command", "must_split"),
+    [
+        ("echo 'var (' > x.js && git add -A && git commit -m x && git push", True),
+        ("git rm src/old.js; git commit -m x; git push", True),
+        ("sed -i s/a/b/ x.js; git commit -am x && git push origin", True),
+        ("git add -A && git commit -m x && git push 2>&1 | tee push.log", False),
+        ("git push > push.log", False),
+        ("rm -rf dist .git/index.lock && npm test > /tmp/out && git push", False),
+    ],
+)
+def test_a_run_never_vouches_for_files_that_the_line_changes_first(box, ruled, command, must_split):
+    box.write(".gitignore", "dist/\n")
+    ruled({"command": "git push", "run": "true"})
+    outcome = box.tool("Bash", command=command)
+    assert outcome.blocked == must_split
+    assert ("in one call" in outcome.stdout) == must_split
+
+
+@pytest.mark.parametrize(
+    ("command", "is_edit"),
+    [
+        ("git rm -f docs/a.md", True),
+        ("git -C docs mv a.md ../b.md", True),
+        ("svn delete docs/a.md", True),
+        ("hg rename b.md docs/b.md", True),
+        ("git rm --cached docs/a.md", False),
+        ("git remote remove docs", False),
+    ],
+)
+def test_version_control_deletes_and_moves_are_edits(box, ruled, command, is_edit):
+    box.write("docs/a.md", "")
+    ruled({"edit": "docs/", "deny": "Generated."})
+    assert box.tool("Bash", command=command).blocked == is_edit
+
+
 def test_edits_match_on_added_lines_and_a_reminder_comes_once(box, ruled):
     ruled(
         {"edit": "src/**/*.ts", "adds": r"\bdebugger\b", "remind": "Take it out."},
