@@ -138,6 +138,8 @@ class StartingCopy:
             os.symlink(source, self._place(path))
         elif name in _NOT_COPIED or path.startswith(".claude/"):
             return
+        elif os.path.exists(f"{source}/CMakeCache.txt"):
+            return  # It would build the original's sources.
         elif os.path.islink(source) or not os.path.isdir(source):
             self._copy(path, is_ignored=True)
         elif len(inside := snapshot.walk(source)) <= MAX_IGNORED_FILES:
@@ -181,7 +183,10 @@ def _list(root: str) -> tuple[list[str], list[str]]:
         ]
         return walked, [path for path in tops if os.path.isdir(f"{root}/{path}")]
     files, ignored = [], set(_ls_files(root, "--ignored", "--directory"))
-    for path in _ls_files(root, "--cached"):
+    listed = _ls_files(root, "--cached")
+    builds = snapshot.generated_folders(root, listed)
+    ignored.update(folder.rstrip("/") for folder in builds)
+    for path in (path for path in listed if not path.startswith(builds)):
         parts = path.split("/")
         # Dependencies and caches that the project forgot to ignore.
         if depths := [n for n, part in enumerate(parts) if part in snapshot.BY_PRODUCTS]:

@@ -77,7 +77,7 @@ def take(root: str, earlier: Snapshot | None = None, edits: Iterable[str] = ()) 
         head, committed = _parse_status(status)
     reader = _Reader(earlier.known if earlier else {})
     files = {}
-    generated = _generated_folders(root, committed)
+    generated = generated_folders(root, committed)
     for path, original in committed.items():
         if BY_PRODUCTS.isdisjoint(path.split("/")) and (original or not path.startswith(generated)):
             content = reader.identify(f"{root}/{path}")
@@ -88,7 +88,7 @@ def take(root: str, earlier: Snapshot | None = None, edits: Iterable[str] = ()) 
     return taken
 
 
-def _generated_folders(root: str, paths: Iterable[str]) -> tuple[str, ...]:
+def generated_folders(root: str, paths: Iterable[str]) -> tuple[str, ...]:
     """Build folders and environments under any name, by the file that their tool leaves in them."""
     folders = [os.path.dirname(path) for path in paths if path.endswith(_MARKERS)]
     return tuple(

@@ -6,7 +6,8 @@ import os
 import re
 
 from hookpack.runtime.text import shell_word
-from test_gate.failures import failures_in
+from test_gate import cmake
+from test_gate.failures import UNNAMED, failures_in
 from test_gate.job import read
 
 TYPE_CHECKING = False
@@ -40,6 +41,8 @@ def failures_at_start(
             command = narrowed(job, list(failures), folder, moves_seen_from(job.folder, changes))
             if not command:
                 return {}, ""
+            if job.why == "CMakeLists.txt":
+                command = f"{cmake.configure_command(job)} && {command}"
             run = runner.run(job.with_command(command, folder), timeout, copy)
     except NoCopyError as error:
         return {}, f"the starting content could not be copied, since {error}"
@@ -51,7 +54,10 @@ def failures_at_start(
         return {}, "the copy loaded the changed code"
     if _PYTHON_RAN.search(run.text) and not run.was_probed:
         return {}, "Python did not report which code it loaded"
-    return failures_in(run.text.replace(copy.root, changes.root), changes.root), ""
+    found = failures_in(run.text.replace(copy.root, changes.root), changes.root)
+    if list(found) == [UNNAMED] and UNNAMED not in failures:
+        return {}, "the run on the starting content did not reach the tests"
+    return found, ""
 
 
 def moves_seen_from(folder: str, changes: Changes) -> dict[str, str]:

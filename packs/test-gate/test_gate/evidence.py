@@ -27,10 +27,12 @@ class Evidence:
         self.results = results
         self.changes = results.changes
         self.time_left = time_left
+        self.doubt = ""  # Why the last failures could not be compared with the turn's start.
 
     def judge(self, job: Job, run: Run) -> tuple[Result, list[str]]:
         """The result, and the flaky tests, which are left out of it."""
         failures = failures_in(run.text, self.changes.root)
+        self.doubt = ""
         old = self._old_failures(job, failures)
         new = new_among(failures, {**old, **self._after_moves(old, job)})
         flaky = self._flaky_among(new, job, run.seconds)
@@ -46,11 +48,13 @@ class Evidence:
         if not new_among(failures, earlier):
             return earlier
         began = time.monotonic()
-        found, doubt = failures_at_start(job, failures, self.changes, self.runner, self.time_left)
+        found, self.doubt = failures_at_start(
+            job, failures, self.changes, self.runner, self.time_left
+        )
         self.time_left -= time.monotonic() - began
         log = self.runner.event.log
-        if doubt:
-            log("baseline-unknown", f"{job.label}: {doubt}")
+        if self.doubt:
+            log("baseline-unknown", f"{job.label}: {self.doubt}")
             return self.results.last_before_this_turn(job)
         log("baseline-run", f"{job.label}: {len(found)} failing before the turn")
         return found

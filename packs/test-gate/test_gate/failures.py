@@ -33,6 +33,9 @@ _NAMES = re.compile(
             r"> Task (\S+) FAILED$",
             r"\s*[Ff]ailed (\S.*) [\[(][<\d][\w .]*s[\])]$",  # dotnet
             r"\s+\d+ - (.+) \((?:Failed|SEGFAULT|Timeout|Not Run|Subprocess aborted)\)",  # CTest
+            r"\[  FAILED  \] ([\w/]+\.[\w/]+)",  # GoogleTest
+            r"\S+:\d+:(\w+):FAIL",  # Unity
+            r"\s*(?:\[(?i:fail(?:ed)?)\]|FAILED:) (.+?)(?: \(at line \d+\))?$",  # hand-written
         )
     )
 )
@@ -41,8 +44,11 @@ _CAUSES = (
     re.compile(r"^(?:E|\s*error:)?\s*'?[\w.:]*(?:Error|Exception)\b"),
     re.compile(r"(?i:\bassert|\bexpected\b|\berror:)|^\s+\S+\.go:\d+: "),
 )
-_VARYING = re.compile(r"/tmp/\S+|\w*\d\w*|\s+")
-_NEXT_SUITE = re.compile(r"\s*(?:PASS |ok\s|Running |Doc-tests |test result: |Test Suites: )")
+# A path differs in a copy of the project, where a runner may also shorten it.
+_VARYING = re.compile(r"""(?<![\w.])/[^\s'"]*|\w*\d\w*|\s+""")
+_NEXT_SUITE = re.compile(
+    r"\s*(?:PASS |\[pass\]|ok\s|Running |Doc-tests |test result: |Test Suites: )"
+)
 _COMPILER_ERROR = re.compile(r"^error(?:\[\w+\]|:)|[:)] error\b|^\[ERROR\] \S+:\[\d")
 # Where no test is named, a count may be all that shows a new failure, so other numbers stay.
 _TIMES_AND_PLACES = re.compile(

@@ -37,6 +37,7 @@ class Gate:
         self.changes = changes
         self.turn = changes.turn
         self.notes: list[str] = []
+        self._setting = event.pack.config_command("command", "COMMAND")
         if not 0 < self.options["timeout"] <= MAX_TIMEOUT_S or self.options["max_blocks"] < 0:
             raise PackError(
                 f"{event.pack.options_file}: test-gate.timeout must be above 0 and at most "
@@ -73,8 +74,10 @@ class Gate:
             return []
         jobs = plan(root, pack.project, self.options, paths)
         if not jobs:
-            advice = pack.config_command("command", "COMMAND")
-            note = f"no test command was found for the changes in {root}. Set one: {advice}"
+            advice = "Set one"
+            if os.path.exists(f"{root}/CMakeLists.txt"):
+                advice = "Configure a build with `cmake -B build`, or set one"
+            note = f"no test command was found for the changes in {root}. {advice}: {self._setting}"
             self._stand_aside(f"the tests could not run: {note}", once=True)
         elif tasks := self.turn.waiting_for():
             self._stand_aside(f"the tests wait for background work to end: {'; '.join(tasks)}.")
@@ -128,7 +131,8 @@ class Gate:
                 "main checkout. Install the project in the worktree."
             )
         elif cause := why_not_run(job, run.status, run.text, self.changes):
-            self._stand_aside(f"the tests could not run: {cause}. Tried {job.label}.")
+            advice = f"To choose another command: {self._setting}"
+            self._stand_aside(f"the tests could not run: {cause}. Tried {job.label}.\n{advice}")
         elif run.status == 0:
             result.passed = True
             self.event.log("tests-passed", f"{job.label}, {run.seconds:.1f} s")
@@ -145,6 +149,9 @@ class Gate:
         if flaky:
             note = f"some tests are flaky. They failed and then passed in {report.label(job)}."
             self._stand_aside(f"{note}\n{report.listed(flaky)}")
+        if result.new and self.evidence.doubt:
+            note = f"an older failure may be taken for a new one, since {self.evidence.doubt}."
+            self._stand_aside(note, once=True)
         result.stopped_early = UNNAMED in result.failures or stopped_early(job, run.text)
         counts = f"{len(result.failures)} failing, {len(result.new)} new, {run.seconds:.1f} s"
         names = "".join(f"; {name}" for name in result.new[:3])
@@ -174,6 +181,6 @@ class Gate:
         return (
             f"the tests could not run to the end: {job.label} timed out after "
             f"{self.options['timeout']:g} s and was stopped. The gate stands down for this "
-            f"session. Narrow the command with `{pack.config_command('command', 'COMMAND')}`, or "
+            f"session. Narrow the command with `{self._setting}`, or "
             f"raise the timeout with `{pack.config_command('timeout', 'SECONDS')}`."
         )

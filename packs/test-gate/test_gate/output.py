@@ -13,11 +13,17 @@ _ESCAPES = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\
 # What pnpm and Turborepo put before each line when they run several packages.
 _PACKAGE_PREFIX = re.compile(r"^[\w@./-]{1,99}[ :]test(?::\w+)?: ", re.M)
 FAILURE_LINE = re.compile(
-    r"^\s*(?:FAIL|ERROR\b|--- FAIL|not ok\b|Failed |[●✖✕×✗] |\(fail\)|\[ERROR\]|panic:|\d+\) )"
-    r"|^E {2,}|^error(?:\[\w+\])?:|\bFAILED\b|panicked at|: error |^\S+\.go:\d+:\d+: "
+    r"^\s*(?:FAIL|ERROR\b|--- FAIL|not ok\b|Failed |[●✖✕×✗] |\(fail\)|\[fail|\[ERROR\]"
+    r"|panic:|\d+\) )|^E {2,}|^error(?:\[\w+\])?:|\bFAILED\b|panicked at|: error |^\S+\.go:\d+:\d+: "
 )
 _DETAIL = re.compile(
     r"^_{3,} .* _{3,}$|^Traceback|\w(?:Error|Exception)\b|^\s*(?i:assert|expected)"
+)
+# What a failure's excerpt can do without: tests that passed, and the Rust compiler's warnings.
+_NOISE = re.compile(
+    r"^(?:\s*(?:\[pass\]|\(pass\)|[✓✔]|--- PASS:|\[ +OK \]) .*|test .* \.\.\. ok"
+    r"|warning: .*\n +--> .*(?:\n.+)*\n)\n",
+    re.M,
 )
 # Programs on Windows write either UTF-8 or the system's code page.
 LOCAL_ENCODING = "mbcs" if os.name == "nt" else "utf-8"
@@ -40,6 +46,8 @@ def _decoded(line: bytes) -> str:
 
 def excerpt(text: str, limit: int, names: list[str]) -> str:
     """Within `limit`: the closing summary, the tests in `names`, other failures, then the end."""
+    if width(text) > limit:
+        text = _NOISE.sub("", text)
     if width(text) <= limit:
         return text or "(no output)"
     lines = text.split("\n")

@@ -27,7 +27,7 @@ _PASSED = (
     " N passed", " N passing", " N pass $", " pass N $", "^ ok $", "^ passed !", "summary passed",
     " N example , 0 failures", " N examples , 0 failures", " N test , 0 failures",
     " N tests , 0 failures", " N assertions , 0 failures", " tests run N , failures 0",
-    " tests passed , 0 tests failed", " test $^ $^ build successful",
+    " tests passed , 0 tests failed",
 )  # fmt: skip
 _FAILED = (
     " N fail", " N error", " fail N", " failed N", " failures N", " errors N", "^ fail", "^ error",
@@ -68,6 +68,9 @@ def shows_a_pass(command: str, text: str, status_is_known: bool) -> bool:
         return False
     if "^ ran 0 tests" in summary:
         return False
+    if " build success" in summary:  # Maven and Gradle, whose count of tests may be far above.
+        is_empty = any(sign in whole for sign in ("no tests", " test no-source", "are skipped"))
+        return not is_empty or " tests run N" in whole
     if any(sign in (whole if status_is_known else summary) for sign in _PASSED):
         return True
     # `dotnet test` says nothing at all of a project without tests.

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from functools import cache
 
 from hookpack.runtime._turns.snapshot import BUILD_FOLDERS, BY_PRODUCTS
 from hookpack.runtime.errors import PackError
@@ -11,7 +12,7 @@ from hookpack.runtime.patterns import Patterns
 from test_gate import node
 from test_gate.dependents import affected_packages
 from test_gate.job import FROM_OPTIONS, Job, names_in
-from test_gate.runners import CARGO_TEST, jobs_in
+from test_gate.runners import BUILD_FILES, CARGO_TEST, jobs_in
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -31,6 +32,7 @@ _NOT_PARTS = {
 _LANGUAGES = {
     "pytest": (".py", ".pyi"),
     "manage.py": (".py", ".pyi"),
+    "tests.py": (".py", ".pyi"),
     "package.json": (".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".vue", ".svelte"),
     "Cargo.toml": (".rs",),
     "go.mod": (".go",),
@@ -63,20 +65,23 @@ def plan(root: str, project: str, options: dict[str, Any], changes: list[str]) -
 def _found(root: str, home: str, changes: list[str]) -> list[Job]:
     """The nearest part with tests for each change, and for each package that depends on it."""
     dependents = {} if changes == ["."] else affected_packages(root, changes)
-    offered: dict[str, list[Job]] = {}
+
+    @cache
+    def offered(folder: str, build_file: str) -> list[Job]:
+        is_part = _NOT_PARTS.isdisjoint((relative(folder, home) or "").split("/"))
+        return jobs_in(folder, root, build_file) if is_part else []
+
     chosen: dict[str, Job] = {}
     shared = False
     for path in [*changes, *dependents]:
         target = home if path == "." else absolute(path, root)
         start = target if os.path.isdir(target) else os.path.dirname(target)
+        name = os.path.basename(path)
         owners: list[Job] = []
         for folder in ancestors(start, root):
-            if folder not in offered:
-                inside = (relative(folder, home) or "").split("/")
-                is_part = _NOT_PARTS.isdisjoint(inside)
-                offered[folder] = jobs_in(folder, root) if is_part else []
-            if offered[folder] and (not owners or _builds(offered[folder], owners)):
-                owners = offered[folder]
+            jobs = offered(folder, name if name in BUILD_FILES else "")
+            if jobs and (not owners or _builds(jobs, owners)):
+                owners = jobs
         if path in dependents and path not in changes:
             owners = [job for job in owners if not node.is_broad(job)]
         own = [job for job in owners if path.endswith((*_endings(job), f"/{job.why}"))]

@@ -31,6 +31,10 @@ def find(folder: str, root: str) -> Job | None:
         return Job(command, folder, "manage.py", obstacle, python)
     if not why and (folder == root or any(name in names for name in _MANIFESTS)):
         why = _first_test(folder, 3, any(name in names for name in _MANIFESTS))
+    if not why and "unittest.TestCase" in read(folder, "tests.py"):
+        python, obstacle = _python(folder, root)
+        command = f"{python or _system_python()} -m unittest tests"
+        return Job(command, folder, "tests.py", obstacle, python)
     if not why:
         return None
     python, obstacle = _python(folder, root)

@@ -6,12 +6,13 @@ import re
 
 from hookpack.runtime.paths import find_upward
 from hookpack.runtime.text import shell_word
-from test_gate import node, python
+from test_gate import cmake, node, python
 from test_gate.job import Job, names_in, read
 from test_gate.steps import make_past_failures
 
 # An old failure must not end the run before a new one is reached.
 CARGO_TEST = "cargo test --no-fail-fast"
+BUILD_FILES = ("CMakeLists.txt", "pom.xml", "build.gradle", "build.gradle.kts")
 _QUICK = (
     "test-unit",
     "test_unit",
@@ -32,18 +33,23 @@ _TASK_FILES = {
 }
 
 
-def jobs_in(folder: str, root: str) -> list[Job]:
-    """A task named as the quick tests, else each language's own runner, else a `test` task."""
+def jobs_in(folder: str, root: str, changed: str = "") -> list[Job]:
+    """A task named as the quick tests, else each language's own runner, else a `test` task.
+
+    Of two build systems, the one runs whose own file is the one `changed`.
+    """
     names = names_in(folder)
     if "CMakeCache.txt" in names and "CMakeLists.txt" not in names:
         return []  # Its Makefile is generated, and tests whatever was last built.
+    if changed == "CMakeLists.txt" and (ctest := cmake.find(folder)):
+        return [ctest]
     if quick := _task(folder, names, _QUICK):
         return [quick]
-    found = [python.find(folder, root), node.find(folder, root), *_toolchains(folder, root, names)]
-    jobs = [job for job in found if job]
-    if not jobs and (task := _task(folder, names, ("test", "tests", "check"))):
-        return [task]
-    return jobs or _ctest(folder, names)
+    found = [python.find(folder, root), node.find(folder, root), _java(folder, root, changed)]
+    if jobs := [*filter(None, found), *_toolchains(folder, root, names)]:
+        return jobs
+    job = _task(folder, names, ("test", "tests", "check")) or cmake.find(folder)
+    return [job] if job else []
 
 
 def _task(folder: str, names: list[str], targets: tuple[str, ...]) -> Job | None:
@@ -71,24 +77,31 @@ def _toolchains(folder: str, root: str, names: list[str]) -> list[Job]:
         )
     if "go.mod" in names:
         found.append(("go test -short ./...", "go.mod"))
-    gradle = [name for name in names if name.startswith(("build.gradle", "settings.gradle"))]
-    if "pom.xml" in names:
-        found.append((f"{'./mvnw' if 'mvnw' in names else 'mvn'} -B -o test", "pom.xml"))
-    elif gradle and not _is_gradle_extra(folder, root, names):
-        program = "./gradlew" if "gradlew" in names else "gradle"
-        found.append((f"{program} test --console=plain --offline --continue", gradle[0]))
     if dotnet := _dotnet(folder, root, names):
         found.append(dotnet)
     if "mix.exs" in names:
         found.append(("mix test", "mix.exs"))
     if "Gemfile" in names and (ruby := _ruby(folder, names)):
         found.append((ruby, "Gemfile"))
-    jobs = [Job(command, folder, why) for command, why in found]
-    for job in jobs:
-        if job.why == "pom.xml" and "<module>" in read(folder, "pom.xml"):
-            # Maven skips the modules that need one whose tests fail.
+    return [Job(command, folder, why) for command, why in found]
+
+
+def _java(folder: str, root: str, changed: str) -> Job | None:
+    names = names_in(folder)
+    gradle = [name for name in names if name.startswith(("build.gradle", "settings.gradle"))]
+    uses_gradle = changed in gradle or (
+        ".gradle" in names and "target" not in names and changed != "pom.xml"
+    )
+    if "pom.xml" in names and not (gradle and uses_gradle):
+        job = Job(f"{'./mvnw' if 'mvnw' in names else 'mvn'} -B -o test", folder, "pom.xml")
+        if "<module>" in read(folder, "pom.xml"):
+            # Maven skips the modules that come after one whose tests fail.
             job.past_failures = job.with_command(f"{job.command} -Dmaven.test.failure.ignore")
-    return jobs
+        return job
+    if gradle and not _is_gradle_extra(folder, root, names):
+        program = "./gradlew" if "gradlew" in names else "gradle"
+        return Job(f"{program} test --console=plain --offline --continue", folder, gradle[0])
+    return None
 
 
 def _dotnet(folder: str, root: str, names: list[str]) -> tuple[str, str] | None:
@@ -130,18 +143,3 @@ def _ruby(folder: str, names: list[str]) -> str:
         return "bin/rails test"
     has_task = re.search(r"TestTask|\btask\W+test\b|:test\b", read(folder, "Rakefile"))
     return "bundle exec rake test" if has_task else ""
-
-
-def _ctest(folder: str, names: list[str]) -> list[Job]:
-    """Only in a build that the user has configured: the options for it cannot be guessed."""
-    if "CMakeLists.txt" not in names:
-        return []
-    for name in names:
-        is_build = name.lstrip("_.").startswith(("build", "cmake-build", "out"))
-        if is_build and {"CMakeCache.txt", "CTestTestfile.cmake"} <= {
-            *names_in(f"{folder}/{name}")
-        }:
-            build = shell_word(name)
-            command = f"cmake --build {build} && cd {build} && ctest -C Debug --output-on-failure"
-            return [Job(command, folder, "CMakeLists.txt")]
-    return []

@@ -4,6 +4,7 @@ import json
 
 import pytest
 from test_gate.failures import failures_in
+from test_gate.output import excerpt
 from test_gate.steps import make_past_failures, without_first_check
 
 from tests.packs.test_gate.test_gate_evidence import COUNTED, edit
@@ -120,3 +121,44 @@ def test_a_new_build_folder_is_no_change(box):
     start(box, {"CMakeLists.txt": "", "Makefile": "test:\n\ttouch $$HOME/runs; false\n"})
     box.write("b2/CMakeCache.txt", "")
     assert not edit(box, "b2/Makefile", "test:\n\tfalse\n").stdout
+
+
+CMAKE = """\
+cmake_minimum_required(VERSION 3.14)
+project(a NONE)
+enable_testing()
+if(RED)
+  add_test(NAME red COMMAND false)
+endif()
+add_test(NAME two COMMAND grep -q 2 ${CMAKE_SOURCE_DIR}/app.c)
+"""
+
+
+@pytest.mark.parametrize("ignored", ["build", ""])
+def test_an_old_ctest_failure_is_found_in_a_copy_configured_alike(box, ignored):
+    start(box, {"CMakeLists.txt": CMAKE, "app.c": "2", ".gitignore": ignored})
+    assert "cmake -B build" in edit(box, "app.c", "2 ").message
+    box.run(need("cmake"), "-B", "build", "-DRED=ON")
+    assert not edit(box, "app.c", "2  ").blocked
+    assert edit(box, "app.c", "3").reason.split("\n")[1] == "- two"
+
+
+def test_a_path_in_an_old_error_does_not_make_it_new(box):
+    start(box, {**PYTEST, "test_where.py": "def test_where():\n    assert __file__ == ''\n"})
+    assert not edit(box, "app.py", PYTEST["app.py"] + "# A comment\n").blocked
+
+
+@pytest.mark.parametrize(
+    ("line", "name"),
+    [
+        ("[fail] Parse an entity", "Parse an entity"),
+        ("FAILED: an object (at line 18)", "an object"),
+        ("[  FAILED  ] Sum.Adds (0 ms)\n[  FAILED  ] 1 test, listed below:", "Sum.Adds"),
+        ("test/a.c:12:test_adds:FAIL: Expected 1 Was 2", "test_adds"),
+    ],
+)
+def test_a_c_programs_failure_is_named_and_shown_among_passes_and_warnings(line, name):
+    noise = f"warning: unused\n --> a.rs:1:1\n1 | {name}\n\n[pass] ParseError {name}\n" * 200
+    text = f"{noise}{line}\n{noise}done"
+    assert list(failures_in(text, "/app")) == [name]
+    assert excerpt(text, 300, [name]) == f"{line}\ndone"

@@ -7,6 +7,9 @@ OPTIONS = {"command": "", "commands": {}}
 PLATFORM = '{"test": {"runner": "Microsoft.Testing.Platform"}}'
 DJANGO = {"manage.py": "import django", "requirements.txt": "django", "app/tests/test_a.py": ""}
 CONFIGURED = {"CMakeLists.txt": "", "build/CMakeCache.txt": "", "build/CTestTestfile.cmake": ""}
+JAVA = {"pom.xml": "", "build.gradle": ""}
+GRADLE = "gradle test --console=plain --offline --continue"
+CTEST = "cmake --build build && cd build && ctest -C Debug --output-on-failure"
 CASES = [
     (DJANGO, "app/a.py", ["python3 manage.py test --noinput"]),
     ({**DJANGO, "pytest.ini": "", "poetry.lock": ""}, "a.py", ["poetry run python -m pytest -q"]),
@@ -32,16 +35,22 @@ CASES = [
         "a.js",
         ["npm run test:fast"],
     ),
+    ({"tests.py": "class A(unittest.TestCase):"}, "app/a.py", ["python3 -m unittest tests"]),
+    (JAVA, "src/A.java", ["mvn -B -o test"]),
+    (JAVA, "build.gradle", [GRADLE]),
+    ({**JAVA, ".gradle/a": ""}, "src/A.java", [GRADLE]),
+    ({**JAVA, ".gradle/a": ""}, "pom.xml", ["mvn -B -o test"]),
+    ({**CONFIGURED, "Makefile": "test:\n"}, "CMakeLists.txt", [CTEST]),
     ({"CMakeLists.txt": "", "android/build.gradle": ""}, "a.h", []),
     (
         {"api/build.gradle": "", "api/src/A.java": ""},
         "a.h",
-        ["gradle test --console=plain --offline --continue"],
+        [GRADLE],
     ),
     (
         CONFIGURED,
         "src/a.cc",
-        ["cmake --build build && cd build && ctest -C Debug --output-on-failure"],
+        [CTEST],
     ),
 ]
 
