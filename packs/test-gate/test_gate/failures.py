@@ -56,6 +56,8 @@ _TIMES_AND_PLACES = re.compile(
 )
 _MOCHA_TOTAL = re.compile(r"^ +\d+ failing$", re.M)
 _CARGO_TARGET = "error: test failed"
+_GRADLE_TOTAL = re.compile(r"^\d+ tests? completed, \d+ failed", re.M)
+_GRADLE_TEST_TASK = re.compile(r"> Task \S*:(?!compile)\w*[tT]est FAILED")
 _GO_PACKAGE = "FAIL\t"
 _MAKE_ERROR = re.compile(r"^g?make(?:\[\d+\])?: (?:\*\*\* )?\[.*\] .*$", re.M)
 _MAKE_TALK = re.compile(r"^g?make(?:\[\d+\])?: .*$", re.M)
@@ -77,6 +79,8 @@ def failures_in(text: str, root: str) -> dict[str, str]:
 
 def _failures_of_a_step(text: str) -> dict[str, str]:
     lines = text.split("\n")
+    if _GRADLE_TOTAL.search(text):
+        lines = [line for line in lines if not _GRADLE_TEST_TASK.match(line)]
     starts = [
         (number, found)
         for number, line in enumerate(lines)

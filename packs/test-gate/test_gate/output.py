@@ -14,7 +14,8 @@ _ESCAPES = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\
 _PACKAGE_PREFIX = re.compile(r"^[\w@./-]{1,99}[ :]test(?::\w+)?: ", re.M)
 FAILURE_LINE = re.compile(
     r"^\s*(?:FAIL|ERROR\b|--- FAIL|not ok\b|Failed |[●✖✕×✗] |\(fail\)|\[fail|\[ERROR\]"
-    r"|panic:|\d+\) )|^E {2,}|^error(?:\[\w+\])?:|\bFAILED\b|panicked at|: error |^\S+\.go:\d+:\d+: "
+    r"|panic:|\d+\) )|^E {2,}|^error(?:\[\w+\])?:|\bFAILED\b|panicked at|: error "
+    r"|^\S+\.go:\d+:\d+: "
 )
 _DETAIL = re.compile(
     r"^_{3,} .* _{3,}$|^Traceback|\w(?:Error|Exception)\b|^\s*(?i:assert|expected)"

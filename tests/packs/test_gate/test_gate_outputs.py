@@ -36,6 +36,7 @@ def test_the_failing_test_is_named_alike_in_another_folder(name):
     text = output.clean(SAMPLES[name]["output"].encode())
     found = failures_in(text, "/app")
     assert any("one" in test.lower() for test in found if test != UNNAMED)
+    assert ":test" not in found
     assert found == failures_in(text.replace("/app", "/copy").replace("0.", "7."), "/copy")
 
 
