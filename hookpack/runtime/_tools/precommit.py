@@ -7,6 +7,7 @@ import re
 
 from hookpack.runtime._tools.calls import Call
 from hookpack.runtime._tools.command_lines import calls_in
+from hookpack.runtime._tools.shebangs import typed_name
 from hookpack.runtime._tools.signs import PRE_COMMIT
 from hookpack.runtime._tools.yaml import read_yaml
 from hookpack.runtime.text import shell_word
@@ -59,7 +60,7 @@ class Hook:
 
     def excludes(self, path: str) -> bool:
         name = self.folder.relative(path)
-        return any(_has_type(name, tag) for tag in self._list("exclude_types")) or any(
+        return any(_has_type(path, tag) for tag in self._list("exclude_types")) or any(
             _search(level.get("exclude"), name) for level in (self._config, self._hook)
         )
 
@@ -69,8 +70,8 @@ class Hook:
             if level.get("files") and not _search(level["files"], name):
                 return False
         wanted = self._list("types_or")
-        return all(_has_type(name, tag) for tag in self._list("types")) and (
-            not wanted or any(_has_type(name, tag) for tag in wanted)
+        return all(_has_type(path, tag) for tag in self._list("types")) and (
+            not wanted or any(_has_type(path, tag) for tag in wanted)
         )
 
     def environments(self) -> list[str]:
@@ -118,8 +119,9 @@ def _search(pattern: object, name: str) -> bool:
         return False
 
 
-def _has_type(name: str, tag: str) -> bool:
-    return tag in ("file", "text") or name.rpartition(".")[2] in _TYPES.get(tag, tag).split()
+def _has_type(path: str, tag: str) -> bool:
+    ending = typed_name(path).rpartition(".")[2]
+    return tag in ("file", "text") or ending in _TYPES.get(tag, tag).split()
 
 
 def _clones(database: str, revision: str) -> list[tuple[str, str]]:

@@ -32,6 +32,10 @@ def choose(path: str, pack: Pack, cwd: str) -> list[Usage]:
     """The formatter, then any that may stand in if it is not installed. Raises Skip."""
     path = os.path.realpath(path)
     name = os.path.basename(path)
+    if "." not in name:
+        from hookpack.runtime._tools.shebangs import typed_name
+
+        name = typed_name(path)
     candidates = [formatter for formatter in formatters_of(pack) if formatter.handles(name)]
     if not candidates:
         raise Skip(f"no formatter takes this kind of file; add one in {pack.name}.formatters")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import time
 
 from hookpack.runtime import paths
 from hookpack.runtime._tools.folders import MAX_BYTES
@@ -41,7 +42,10 @@ def before_call(event: Event, path: str, now: bytes, was_overwritten: bool) -> b
         text = response.get("originalFile", response.get("original_file"))
         if isinstance(text, str) and os.path.realpath(event.path(named)) == path:
             return _with_line_ends_of(now, text.encode("utf-8", "replace"))
-    if (text := committed(path, now)) or was_overwritten or event.tool_name != "Bash":
+    text = committed(path, now)
+    if text == now and "git " in event.tool_input.get("command", ""):
+        text = _committed_before_call(event, path, now)
+    if text or was_overwritten or event.tool_name != "Bash":
         return text
     # Version control does not know it. What the command added at the end is in the command.
     command = event.tool_input["command"].encode("utf-8", "replace")
@@ -75,6 +79,19 @@ def committed(path: str, now: bytes) -> bytes:
     except OSError:
         return b""
     return _with_line_ends_of(now, result.stdout[:MAX_BYTES]) if result.ok else b""
+
+
+def _committed_before_call(event: Event, path: str, now: bytes) -> bytes:
+    """For a command that has staged or committed what it wrote."""
+    from hookpack.runtime import _git
+
+    folder, name = os.path.split(path)
+    began = int(time.time() - event.data.get("duration_ms", 0) / 1000) - 1
+    head = f"HEAD@{{{began} +0000}}"
+    if not _git.query(folder, "rev-parse", "--verify", head, timeout=_TIMEOUT_S).ok:
+        return now
+    result = _git.query(folder, "cat-file", "blob", f"{head}:./{name}", timeout=_TIMEOUT_S)
+    return _with_line_ends_of(now, result.stdout[:MAX_BYTES])
 
 
 def shows_style(before: bytes, now: bytes, formatted: bytes) -> bool:

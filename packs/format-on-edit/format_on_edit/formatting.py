@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import os
 import time
 
 from format_on_edit import first_meeting, hazards
+from format_on_edit.notices import left_alone
 from format_on_edit.options import timeout_of
+from format_on_edit.quirks import is_found_by_a_run
 from format_on_edit.running import Rejected, Runner, Unavailable, obstacle, runner_for
 from hookpack.runtime._consent import may_run_in, refusal_notice
 from hookpack.runtime._tools.folders import MAX_BYTES
@@ -21,29 +24,35 @@ if TYPE_CHECKING:
     from hookpack.runtime._tools.usage import Usage
     from hookpack.runtime.event import Event
 
+MAX_FILES = 10
+
 
 class Formatting:
     """The model hears what changed and what it can fix. The user hears the rest, once."""
 
-    def __init__(self, event: Event, overwritten: Container[str]) -> None:
+    def __init__(self, event: Event, overwritten: Container[str], for_user: list[str]) -> None:
         self.event = event
         self.overwritten = overwritten
         self.timeout = timeout_of(event.pack)
         self.for_model: list[str] = []
-        self.for_user: list[str] = []
+        self.for_user = for_user
 
     def run(self, files: list[list[Usage]]) -> Reply:
         deadline = time.monotonic() + self.timeout
-        for choices in files:
+        for number, choices in enumerate(files):
             first = choices[0]
             # The file may lie in another's clone inside the trusted folder.
             folders = (first.folders[0].path, first.start)
             if barred := [folder for folder in folders if not may_run_in(self.event.pack, folder)]:
                 self.for_user += filter(None, [refusal_notice(self.event, barred[0])])
+            elif number >= MAX_FILES:
+                self._leave(first, f"only {MAX_FILES} files of one command are formatted")
             elif time.monotonic() > deadline:
                 self._leave(first, "the files before it took all of the time")
+            elif not os.path.isfile(first.path):
+                continue
             elif reason := obstacle(first.path):
-                self.event.log("stood-aside", f"{_name(first)}: {reason}")
+                self._leave(first, reason)
             else:
                 self._try(choices)
         context, message = "\n".join(self.for_model), "\n".join(self.for_user)
@@ -98,14 +107,14 @@ class Formatting:
             changes = what_changed(text, formatted)
             self.for_model.append(f"{usage.tool.name} formatted {usage.path}. {changes}")
         else:
-            self.event.log("stood-aside", f"{_name(usage)}: something else changed it meanwhile")
+            self._leave(usage, "something else changed it meanwhile")
 
     def _why_not_kept(self, runner: Runner, text: bytes) -> str:
         usage, name = runner.usage, runner.usage.tool.name
         was_overwritten = usage.path in self.overwritten
         before = first_meeting.before_call(self.event, usage.path, text, was_overwritten)
         if not before.strip():
-            if usage.is_covered:
+            if usage.is_covered and is_found_by_a_run(usage):
                 return "it is a template" if hazards.has_placeholder(usage, text) else ""
             return f"it is new, and no call or configuration of {name} is known to cover it"
         if hazards.has_conflict(before):
@@ -121,12 +130,7 @@ class Formatting:
         return f"it was not in {name}'s style before the edit"
 
     def _leave(self, usage: Usage, reason: str) -> None:
-        self.event.log("stood-aside", f"{_name(usage)}: {reason}")
-        if self.event.first_time(f"left {reason}"):
-            self.for_user.append(
-                f"{self.event.pack.name} left {_name(usage)} alone: {reason}. "
-                "`hookpack log` lists any more."
-            )
+        self.for_user += left_alone(self.event, _name(usage), reason)
 
     def _report(self, usage: Usage, trouble: str, outcome: str = "") -> None:
         name = usage.tool.name

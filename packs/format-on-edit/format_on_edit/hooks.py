@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from format_on_edit.choice import LeftOut, Skip, choose
+from hookpack.runtime.paths import relative
+from hookpack.runtime.reply import Reply
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Container, Iterable
 
     from hookpack.runtime.event import Event
-    from hookpack.runtime.reply import Reply
 
 
 # A command with none of these edits nothing, which spares most of them the parser.
@@ -31,19 +32,21 @@ def after_edit(event: Event) -> Reply | None:
 def format_files(
     event: Event, paths: Iterable[str], overwritten: Container[str] = ()
 ) -> Reply | None:
-    files = []
+    files, notices = [], []
     for path in paths:
         try:
             files.append(choose(path, event.pack, event.cwd))
         except LeftOut as reason:
-            event.log("stood-aside", f"{path}: {reason}")
+            from format_on_edit.notices import left_alone
+
+            notices += left_alone(event, relative(path, event.pack.project) or path, str(reason))
         except Skip:
             continue
     if not files:
-        return None
+        return Reply(message="\n".join(notices)) if notices else None
     from format_on_edit.formatting import Formatting
 
-    return Formatting(event, overwritten).run(files)
+    return Formatting(event, overwritten, notices).run(files)
 
 
 # A command that fails may have written its files first.

@@ -8,6 +8,7 @@ import re
 from format_on_edit.table import SCRIPTS
 from hookpack.runtime._tools import signs
 from hookpack.runtime._tools.configs import json_setting, json_strings, toml_strings
+from hookpack.runtime.paths import absolute
 from hookpack.runtime.patterns import Patterns
 
 TYPE_CHECKING = False
@@ -19,6 +20,8 @@ if TYPE_CHECKING:
 
 # These read their configuration in the folder where they start, and never in one above.
 START_BESIDE_CONFIG = ("perltidy", "alejandra")
+# These need no extension to tell the language.
+_READ_SCRIPTS = ("ruff", "black", "yapf", "shfmt", "prettier", "perltidy")
 _BLACK_EXCLUDE = (
     r"/(\.direnv|\.eggs|\.git|\.hg|\.ipynb_checkpoints|\.mypy_cache|\.nox|\.pytest_cache"
     r"|\.ruff_cache|\.tox|\.svn|\.venv|\.vscode|__pypackages__|_build|buck-out|build|dist|venv)/"
@@ -34,6 +37,8 @@ _DPRINT_PLUGINS = {
 def declines(usage: Usage) -> bool:
     """Whether the formatter's own configuration leaves this kind of file to other tools."""
     formatter, path, folders = usage.tool, usage.path, usage.folders
+    if _is_bare_script(usage) and formatter.name not in _READ_SCRIPTS and not formatter.custom:
+        return True
     if formatter.name == "ruff" and usage.strength == signs.HINT and not usage.call:
         # Its settings may be for the linter alone, which is all that pre-commit runs.
         return any("id: ruff" in folder.text(signs.PRE_COMMIT) for folder in folders)
@@ -52,6 +57,18 @@ def declines(usage: Usage) -> bool:
         kinds = " ".join(files for name, files in _DPRINT_PLUGINS.items() if name in plugins)
         return not path.endswith(tuple(kinds.split()))
     return False
+
+
+def is_found_by_a_run(usage: Usage) -> bool:
+    """Only shfmt and pre-commit look for scripts with no extension. Others have to be told."""
+    if not _is_bare_script(usage) or usage.hook or usage.tool.name == "shfmt":
+        return True
+    call = usage.call
+    return bool(call and any(absolute(name, call.base) == usage.path for name in call.targets))
+
+
+def _is_bare_script(usage: Usage) -> bool:
+    return not usage.tool.handles(os.path.basename(usage.path))
 
 
 def _biome_language(extension: str) -> str:

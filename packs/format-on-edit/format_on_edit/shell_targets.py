@@ -15,7 +15,6 @@ if TYPE_CHECKING:
     from hookpack.runtime._shell.programs.effects import Marks
     from hookpack.runtime.event import Event
 
-MAX_FILES = 10
 # For coarse file times, and for the hooks that ran before this one.
 SLACK_S = 5
 _GENERATED = frozenset(("generated",))
@@ -56,6 +55,4 @@ def written_by(command: str, event: Event) -> tuple[list[str], set[str]]:
             break
     # The time tells which branch, and which starting folder, was the real one.
     written = [p for p in targets.paths if os.path.isfile(p) and os.stat(p).st_mtime >= oldest]
-    if passed_over := len(written[MAX_FILES:]):
-        event.log("stood-aside", f"{passed_over} files beyond the first {MAX_FILES} of a command")
-    return written[:MAX_FILES], targets.overwritten
+    return written, targets.overwritten
