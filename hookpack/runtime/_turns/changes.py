@@ -68,6 +68,7 @@ class Changes:
             self._start.save(self.base)
         self.contents: dict[str, str] = {}
         self._start_ids: dict[str, str] = {}
+        self._originals: dict[str, bytes | None] = {}
         self._deleted: dict[str, set[bytes]] | None = None
         self.paths: list[str] = []
         if (self.base.head, self.base.files) != (self.now.head, self.now.files):
@@ -86,7 +87,9 @@ class Changes:
         """
         if self.is_new(path):
             return b""
-        return self._start.originals().read(path, self._start_ids[path])
+        if path not in self._originals:
+            self._originals[path] = self._start.originals().read(path, self._start_ids[path])
+        return self._originals[path]
 
     def former_name(self, path: str) -> str | None:
         """The deleted file that a new one was most likely moved from: over half its lines are."""

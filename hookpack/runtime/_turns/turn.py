@@ -53,15 +53,11 @@ class Turn:
             return None
         if self.sees_every_call() and self._sizes()[0] == self._marks[0]:
             return None
-        changes = self.compared()
-        return changes if changes.paths else None
-
-    def compared(self) -> Changes:
         if self._changes is None:
             from hookpack.runtime._turns.changes import Changes
 
             self._changes = Changes(self)
-        return self._changes
+        return self._changes if self._changes.paths else None
 
     def waiting_for(self) -> list[str]:
         """Background work that will end. If there is any, say so and leave it to the next Stop."""

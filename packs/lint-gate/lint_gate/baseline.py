@@ -32,11 +32,31 @@ class Baseline:
         if self._copy:
             self._copy.__exit__()
 
+    def could_be_linted(self, runner: Runner) -> bool:
+        try:
+            self._old_findings([], runner)
+        except CouldNotRun:
+            return False
+        return True
+
     def new_among(self, found: list[Finding], runner: Runner) -> list[Finding]:
         """Raises CouldNotRun if the starting content cannot be linted."""
+        old = self._old_findings(found, runner)
+        new = new_findings(found, old, self._edits)
+        # An error that stopped the linter hid older findings, which come to light once it is gone.
+        blind = {finding.file for finding in old if finding.stops_the_linter()}
+        blind -= {finding.file for finding in found if finding.stops_the_linter()}
+        if blind and runner.job.linter.follows_imports:
+            return self.on_rewritten_lines(new)
+        return [f for f in new if f.file not in blind or self.on_rewritten_lines([f])]
+
+    def on_rewritten_lines(self, found: list[Finding]) -> list[Finding]:
+        return [finding for finding in found if self._edits.replaced_by(finding) is not None]
+
+    def _old_findings(self, found: list[Finding], runner: Runner) -> list[Finding]:
         job = runner.job
         # Each file's name at the start, with its name now.
-        names = {name: name for name in job.files if not self.changes.is_new(name)}
+        names = {name: name for name in job.files if not self._is_new(name)}
         names.update({was: name for name in job.files if (was := self._former_name(name))})
         if job.targets is None and job.linter.follows_imports:
             # Given a new file, a type checker also reports on the old ones that it imports.
@@ -44,21 +64,17 @@ class Baseline:
         key = repr((job.key, [] if job.targets is not None else sorted(names), _renames(names)))
         if key not in self.known:
             self.known[key] = [list(vars(old).values()) for old in self._lint(names, runner)]
-        old = [Finding(*fields) for fields in self.known[key]]
-        new = new_findings(found, old, self._edits)
-        # An error that stopped the linter hid older findings, which come to light once it is gone.
-        blind = {finding.file for finding in old if finding.stops_the_linter()}
-        blind -= {finding.file for finding in found if finding.stops_the_linter()}
-        if blind and job.linter.follows_imports:
-            return self.on_rewritten_lines(new)
-        return [f for f in new if f.file not in blind or self.on_rewritten_lines([f])]
+        return [Finding(*fields) for fields in self.known[key]]
 
-    def on_rewritten_lines(self, found: list[Finding]) -> list[Finding]:
-        return [finding for finding in found if self._edits.replaced_by(finding) is not None]
+    def _is_new(self, name: str) -> bool:
+        return name in self._changed and self.changes.is_new(name)
 
     def _lint(self, names: dict[str, str], runner: Runner) -> list[Finding]:
         linter = runner.job.linter
-        if len(names) <= linter.max_piped and not linter.follows_imports:
+        # Text on standard input would be judged by today's configuration.
+        if len(names) <= linter.max_piped and not (
+            linter.follows_imports or runner.job.changed_config
+        ):
             old = []
             for was, name in names.items():
                 if (text := self.changes.original(was)) is None:
@@ -85,7 +101,7 @@ class Baseline:
 
     def _former_name(self, name: str) -> str | None:
         is_there = os.path.exists(f"{self.changes.root}/{name}")
-        return self.changes.former_name(name) if is_there and self.changes.is_new(name) else None
+        return self.changes.former_name(name) if is_there and self._is_new(name) else None
 
     def _versions(self, name: str) -> tuple[bytes, bytes]:
         if name not in self._changed:

@@ -23,7 +23,9 @@ def explain(pack: Pack, args: list[str]) -> int:
         except CouldNotRun as error:
             lines.append(f"{job.linter.name} {error}")
             continue
-        files = next(runner.operands(job.files)) if args or job.targets is not None else ["FILES"]
+        files = (
+            next(runner.operands(list(job.files))) if args or job.targets is not None else ["FILES"]
+        )
         argv = runner.argv(files, "CACHE")
         lines += [
             job.linter.name,

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import re
-
 from hookpack.runtime._tools.lines import replacements
 from hookpack.runtime.text import shorten
 
@@ -13,8 +11,10 @@ if TYPE_CHECKING:
 
 # After one of these, a linter does not go on to its other rules.
 _STOPS_THE_LINTER = (
-    r"(invalid-)?syntax|parse|typecheck|Lint/Syntax|E999|E0\d{3}|SC107[23]|TS1[01]\d\d"
-)
+    "syntax", "invalid-syntax", "parse", "typecheck", "Lint/Syntax", "E999", "SC1072", "SC1073",
+)  # fmt: skip
+# So do these families of Rust's and TypeScript's, by how they start and how long they are.
+_STOPPING_FAMILIES = (("E0", 5), ("TS10", 6), ("TS11", 6))
 
 
 class Finding:
@@ -35,10 +35,13 @@ class Finding:
     @property
     def gist(self) -> tuple[str, str]:
         """Messages hold line numbers, lengths and counts, which shift while the fault stays."""
-        return self.rule, re.sub(r"\b\d+\b", "", self.message)
+        return self.rule, " ".join(w for w in _words(self.message) if not w.isdigit())
 
     def stops_the_linter(self) -> bool:
-        return re.fullmatch(_STOPS_THE_LINTER, self.rule) is not None
+        return self.rule in _STOPS_THE_LINTER or any(
+            self.rule.startswith(start) and len(self.rule) == size
+            for start, size in _STOPPING_FAMILIES
+        )
 
 
 class Edits:
@@ -92,6 +95,14 @@ def _unpaired(
     return left, [finding for alike in waiting.values() for finding in alike]
 
 
+def _words(text: str) -> list[str]:
+    """Names and numbers, and each other sign on its own."""
+    return "".join(c if c.isalnum() or c == "_" else f" {c} " for c in text).split()
+
+
 def _has_similar_code(one: Finding, other: Finding) -> bool:
-    words, others = (set(re.findall(r"\w+", finding.code)) for finding in (one, other))
+    words, others = (
+        {w for w in _words(finding.code) if w[0].isalnum() or w[0] == "_"}
+        for finding in (one, other)
+    )
     return 2 * len(words & others) > len(words | others)

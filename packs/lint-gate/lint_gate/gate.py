@@ -34,6 +34,7 @@ class Gate:
         if not 0 < self.options["timeout"] <= MAX_TIMEOUT_S:
             raise PackError(f"lint-gate.timeout must be above 0 and at most {MAX_TIMEOUT_S}.")
         self.plan = Plan(changes.root, changes.paths, self.options)
+        self.plan.add_reconfigured(changes)
         self.for_user: list[str] = []
         self._old: dict[str, list[list[Any]]] = {}
         self._baseline: Baseline | None = None
@@ -96,7 +97,7 @@ class Gate:
                 continue
             try:
                 runner = Runner(job, self.plan.root, self.event.pack.project, env, deadline)
-                found = [f for f in runner.lint(job.files) if not self.plan.excludes(f.file)]
+                found = [f for f in self._found_by(runner) if not self.plan.excludes(f.file)]
             except CouldNotRun as error:
                 self._stand_aside(f"{name} {error}")
                 is_whole = False
@@ -108,14 +109,33 @@ class Gate:
             self.event.log("lint-passed", f"nothing new from {', '.join(dict(ran))}")
         return [f"{finding} [{name}]" for finding, name in new.items()], is_whole and bool(ran)
 
-    def _new_among(self, found: list[Finding], runner: Runner) -> list[Finding]:
+    def _found_by(self, runner: Runner) -> list[Finding]:
+        """A configuration that the turn broke is a finding too."""
+        from lint_gate.findings import Finding
+        from lint_gate.running import Failed
+
+        job = runner.job
+        try:
+            return runner.lint(list(job.files))
+        except Failed as error:
+            if not job.changed_config or not self._start().could_be_linted(runner):
+                raise
+            return [
+                Finding(job.changed_config, 1, 1, "configuration", f"{job.linter.name} {error}")
+            ]
+
+    def _start(self) -> Baseline:
         from lint_gate.baseline import Baseline
+
+        self._baseline = self._baseline or Baseline(self.changes, self._old)
+        return self._baseline
+
+    def _new_among(self, found: list[Finding], runner: Runner) -> list[Finding]:
         from lint_gate.running import CouldNotRun, LeadsBack
 
         name = runner.job.linter.name
-        self._baseline = self._baseline or Baseline(self.changes, self._old)
         try:
-            new = self._baseline.new_among(found, runner)
+            new = self._start().new_among(found, runner)
         except LeadsBack as error:
             self._stand_aside(
                 f"every finding counts as new. On the turn's starting content, {name} {error}"
@@ -126,7 +146,7 @@ class Gate:
                 f"only findings on changed lines count. On the turn's starting content, "
                 f"{name} {error}"
             )
-            return self._baseline.on_rewritten_lines(found)
+            return self._start().on_rewritten_lines(found)
         if old := next((f for f in found if f.stops_the_linter() and f not in new), None):
             self._stand_aside(f"an older error in {old.file} keeps {name} from some of its checks.")
         return new

@@ -7,10 +7,10 @@ import os
 from hookpack.runtime import paths
 from hookpack.runtime._tools import signs
 from hookpack.runtime._tools.folders import Folder
+from hookpack.runtime._tools.shebangs import typed_name
 from hookpack.runtime._tools.usage import usage_of
 from hookpack.runtime.errors import PackError
-from hookpack.runtime.files import read_start
-from lint_gate import quirks
+from lint_gate import quirks, settings
 from lint_gate.table import LINTERS
 
 TYPE_CHECKING = False
@@ -19,10 +19,10 @@ if TYPE_CHECKING:
     from typing import Any
 
     from hookpack.runtime._tools.usage import Usage
+    from hookpack.runtime._turns.changes import Changes
     from lint_gate.table import Linter
 
 _NOT_OURS = {"node_modules", "site-packages", "vendor", *paths.VCS_MARKERS}
-_SHELLS = (b"sh", b"bash", b"dash", b"ksh")
 
 
 class Job:
@@ -33,7 +33,8 @@ class Job:
         self.usage = usage
         self.folder = folder
         self.flags = flags
-        self.files: list[str] = []
+        self.files: dict[str, None] = {}
+        self.changed_config = ""
         # What it is given whichever files changed, if it checks the project as a whole.
         self.targets = quirks.targets(usage) if "{files}" in linter.command else []
         self.key = repr((linter.name, folder, flags, self.targets))
@@ -46,27 +47,35 @@ class Plan:
         self._excluded = options["exclude"]
         self._folders: dict[str, Folder] = {}
         self._jobs: dict[str, Job] = {}
-        linters = _enabled(options["disable"])
+        self.linters = _enabled(options["disable"])
         for name in changed:
-            kind = self._kind(name)
-            if candidates := [linter for linter in linters if linter.handles(kind)]:
-                self._add(name, candidates)
-        self.jobs = sorted(self._jobs.values(), key=lambda job: LINTERS.index(job.linter))
+            self._add(name, self.linters)
+
+    @property
+    def jobs(self) -> list[Job]:
+        return sorted(self._jobs.values(), key=lambda job: LINTERS.index(job.linter))
+
+    def add_reconfigured(self, changes: Changes) -> None:
+        """A linter whose configuration changed gets every file that this may apply to."""
+        for path in changes.paths:
+            for linter in self.linters:
+                if settings.reconfigures(path, linter, changes) and not self.excludes(path):
+                    folder = path.removesuffix(os.path.basename(path))
+                    for name in settings.files_below(self.root, folder):
+                        self._add(name, [linter], path)
 
     def excludes(self, name: str) -> bool:
         if not _NOT_OURS.isdisjoint(name.split("/")) or name.startswith(".claude/hookpack"):
             return True
         return bool(self._excluded) and quirks.matches_any(self._excluded, name)
 
-    def _kind(self, name: str) -> str:
-        """The file's name, with an ending added if it is a shell script that has none."""
-        base = os.path.basename(name)
-        first = b"" if "." in base else read_start(f"{self.root}/{name}", 80).partition(b"\n")[0]
-        words = first.replace(b"/", b" ").split()
-        return base + ".sh" if first.startswith(b"#!") and set(words) & set(_SHELLS) else base
-
-    def _add(self, name: str, candidates: list[Linter]) -> None:
+    def _add(self, name: str, linters: list[Linter], changed_config: str = "") -> None:
         path = os.path.normpath(os.path.join(self.root, name))
+        kind = typed_name(path)
+        # Of scripts with no extension, only those for a shell are linted.
+        kind = kind if kind.endswith(".sh") else os.path.basename(name)
+        if not (candidates := [linter for linter in linters if linter.handles(kind)]):
+            return
         if self.excludes(name) or os.path.islink(path):
             self.left_out.append(f"{name} is excluded, a dependency's file, or a link")
             return
@@ -79,10 +88,14 @@ class Plan:
             if reason := usage.left_out or quirks.exclusion(usage):
                 self.left_out.append(f"{linter.name} passes over {name}: {reason}")
                 continue
-            folder = home or quirks.start(usage)
-            for flags in quirks.flag_sets(usage, self._folder(folder)):
-                job = Job(linter, usage, folder, flags)
-                self._jobs.setdefault(job.key, job).files.append(name)
+            for folder in dict.fromkeys(
+                [home or quirks.start(usage), *quirks.wider_projects(usage)]
+            ):
+                for flags in quirks.flag_sets(usage, self._folder(folder)):
+                    job = Job(linter, usage, folder, flags)
+                    job = self._jobs.setdefault(job.key, job)
+                    job.files[name] = None
+                    job.changed_config = job.changed_config or changed_config
 
     def _folder(self, path: str) -> Folder:
         if path not in self._folders:

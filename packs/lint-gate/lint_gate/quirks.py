@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 
 from hookpack.runtime._tools import signs
 from hookpack.runtime._tools.folders import MAX_BYTES
@@ -27,6 +26,18 @@ def start(usage: Usage) -> str:
     return next(configured, usage.folder).path
 
 
+def wider_projects(usage: Usage) -> list[str]:
+    """The folders above whose own script runs tsc, which may see the file's users elsewhere."""
+    found = []
+    for folder in usage.folders if usage.tool.name == "tsc" else ():
+        scripts = folder.package().get("scripts") if "tsconfig.json" in folder.names else None
+        lines = map(str, scripts.values()) if isinstance(scripts, dict) else ()
+        calls = (step.split() for line in lines for step in line.split("&&"))
+        if any(words[:1] == ["tsc"] and not {"-p", "--project"} & set(words) for words in calls):
+            found.append(folder.path)
+    return found
+
+
 def flag_sets(usage: Usage, folder: Folder) -> list[list[str]]:
     """The flags of each run that the file needs. Only tsc may need more than one."""
     name, flags = usage.tool.name, usage.flags
@@ -35,6 +46,8 @@ def flag_sets(usage: Usage, folder: Folder) -> list[list[str]]:
     if name == "mypy" and usage.hook and not flags and usage.hook.is_from("mirrors-mypy"):
         return [["--ignore-missing-imports", "--scripts-are-modules"]]  # that hook's defaults
     if name == "golangci-lint":
+        import re
+
         config = usage.folder.text(usage.folder.find(usage.tool.configs) or "")
         if config.strip() and not re.search(r"""version["']? *[:=] *["']?[2-9]""", config):
             return [[*flags, "--out-format=json"]]  # version 1
@@ -73,6 +86,8 @@ def exclusion(usage: Usage) -> str:
         if _flake8_excludes(globs, name):
             return "its settings exclude it"
     if usage.tool.name == "mypy":
+        import re
+
         try:
             if any(re.search(pattern.strip(), name) for pattern in _settings(usage, "exclude")):
                 return "its settings exclude it"
@@ -102,6 +117,8 @@ def _flake8_excludes(globs: list[str], name: str) -> bool:
 
 def _settings(usage: Usage, key: str) -> list[str]:
     """A setting of flake8's or mypy's, from the project's call or else its configuration."""
+    import re
+
     words = [part for word in usage.flags for part in word.split("=", 1)]
     if given := [value for flag, value in zip(words, words[1:]) if flag == "--" + key]:
         return given
@@ -144,9 +161,15 @@ def obstacle(name: str, argv: list[str], folder: str) -> str:
     if name == "tsc" and _lacks_packages(folder):
         return "was not run, since the project's dependencies are not installed. Install them."
     words = read_start(f"{folder}/.rubocop", 10_000) if name == "rubocop" else b""
-    if words and re.search(rb"(^|\s)(-\w*[aAx]|--(safe-)?auto|--fix)", words):
+    if any(map(_makes_rubocop_fix, words.decode("utf-8", "replace").split())):
         return "was not run, since the file .rubocop would make it rewrite the code."
     return ""
+
+
+def _makes_rubocop_fix(word: str) -> bool:
+    if word.startswith("--"):
+        return word.startswith(("--auto", "--safe-auto", "--fix"))
+    return word.startswith("-") and not set("aAx").isdisjoint(word)
 
 
 def _lacks_packages(folder: str) -> bool:

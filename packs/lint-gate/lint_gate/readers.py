@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import re
-
 from hookpack.runtime.fastjson import loads
 from lint_gate.findings import Finding
 
@@ -65,6 +63,8 @@ def tsc(output: str) -> Iterator[Finding]:
 
 
 def go_vet(output: str) -> Iterator[Finding]:
+    import re
+
     # A package that does not compile is reported as text, and each other as a JSON object.
     yield from _matches(rf"(vet: )?{_PLACE}: (?P<message>.*)", output, "typecheck")
     for text in re.findall(r"(?ms)^\{$.*?^\}$", output):
@@ -114,8 +114,12 @@ def rubocop(output: str) -> Iterator[Finding]:
 
 def _document(output: str) -> Any:
     """The JSON, past whatever a configuration or a plugin printed around it."""
-    start = re.search(r"(?m)^(\[\s*[\]{]|\{)", output)
-    body = output[start.start() if start else 0 :].partition("\0")[0]
+    body = output.partition("\0")[0]
+    lines = body.split("\n")
+    for at, line in enumerate(lines):
+        if line.startswith(("{", "[]", "[{")) or line.rstrip() == "[":
+            body = "\n".join(lines[at:])
+            break
     return loads(body.encode())
 
 
@@ -124,6 +128,8 @@ def _json_lines(output: str) -> list[Any]:
 
 
 def _matches(pattern: str, output: str, rule: str = "") -> Iterator[Finding]:
+    import re
+
     for match in re.finditer(f"(?m)^{pattern}$", output):
         line, column = int(match["line"] or 1), int(match["column"] or 1)
         yield Finding(match["file"], line, column, rule or match["rule"], match["message"])

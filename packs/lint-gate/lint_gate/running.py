@@ -10,7 +10,7 @@ from hookpack.runtime import paths, process, state
 from hookpack.runtime._tools import installed, programs
 from hookpack.runtime.files import read_start
 from hookpack.runtime.text import shorten
-from lint_gate import imports, quirks
+from lint_gate import imports, quirks, spawning
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -36,6 +36,10 @@ _PREFERRED = {"tsc": "vue-tsc", "rubocop": "bin/rubocop"}
 
 class CouldNotRun(Exception):
     """Its message follows the linter's name."""
+
+
+class Failed(CouldNotRun):
+    """The linter started, and ended in an error of its own."""
 
 
 class LeadsBack(CouldNotRun):
@@ -153,9 +157,9 @@ class Runner:
         except (ValueError, LookupError, TypeError) as error:
             if quirks.took_no_file(self.job.linter.name, output):
                 return []
-            raise CouldNotRun(_failure(result)) from error
+            raise Failed(_failure(result)) from error
         if not found and not result.ok and not quirks.took_no_file(self.job.linter.name, output):
-            raise CouldNotRun(_failure(result))
+            raise Failed(_failure(result))
         unique = {}
         for finding in found:
             finding.file = _located(finding.file, folder, top)
@@ -180,7 +184,7 @@ class Runner:
         absent = [lock for lock in locks if not os.path.lexists(lock)]
         try:
             left = max(self.deadline - time.monotonic(), 0)
-            result = process.run(argv, cwd=folder, timeout=left, stdin=stdin, env=env)
+            result = spawning.run(argv, folder, left, stdin, env)
         except OSError as error:
             raise CouldNotRun(f"cannot be run ({error}). Install it again.") from error
         finally:

@@ -155,3 +155,28 @@ def test_under_the_real_client_both_gates_answer_in_one_block(project, box):
     blocks = [str(m) for m in session.requests[-1]["messages"] if "a.py:1: F821" in str(m)]
     assert "FAILED test_a" in blocks[0]
     assert not session.model_saw("`gone`")
+
+
+SETTINGS = '[project]\nversion = "1"\n[tool.ruff.lint]\nselect = ["F821"]\n'
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        ('"F821"', '"F821", "F401"', ["src/a.py:1"]),
+        ('"F821"', '"NO-SUCH-RULE"', ["pyproject.toml:1"]),
+        ('"F821"', '"F821", "F811"', []),
+        ('"1"', '"2"', None),
+    ],
+)
+def test_a_change_to_the_configuration_alone_is_checked(project, old, new, expected):
+    project.start({"pyproject.toml": SETTINGS, "src/a.py": "import os\n" + OLD})
+    outcome = project.stop_after({"pyproject.toml": SETTINGS.replace(old, new)})
+    assert (places(outcome), outcome.message) == (expected or [], "")
+    assert ("nothing new" in project.log()) == (expected == [])
+
+
+def test_a_large_file_with_many_old_findings_passes_through_the_pipes(project):
+    text = "".join(f"gone{n}\n" for n in range(12_000))
+    project.start({**RUFF, "a.py": text})
+    assert places(project.stop_after({"a.py": text + "lost\n"})) == ["a.py:12001"]

@@ -163,3 +163,18 @@ def test_mypy_does_not_blame_a_new_file_for_the_old_one_that_it_imports(project)
     need("mypy")
     project.start({"mypy.ini": "[mypy]\n", "old.py": 'x: int = ""\n'})
     assert not project.stop_after({"new.py": "import old\n"}).stdout
+
+
+def test_tsc_also_runs_where_the_workspace_calls_it(project):
+    need("tsc")
+    config = '{"compilerOptions": {"lib": ["es5"], "types": []}}'
+    project.start(
+        {
+            "package.json": '{"scripts": {"types": "tsc --noEmit"}}',
+            "tsconfig.json": config,
+            "core/tsconfig.json": config,
+            "core/a.ts": "export const one = 1;\n",
+            "app/b.ts": 'export { one } from "../core/a";\n',
+        }
+    )
+    assert "app/b.ts:1" in project.stop_after({"core/a.ts": "export const uno = 1;\n"}).reason
