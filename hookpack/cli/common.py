@@ -65,7 +65,9 @@ def named_projects() -> list[Path]:
     return list(named_directories()) or [_implied_project()]
 
 
-def in_each_project(action: Callable[[Path], int], style: str = "text") -> int:
+def in_each_project(
+    action: Callable[[Path], int], style: str = "text", verdict: str = "failed"
+) -> int:
     """Run the action in every project, whatever happens in the others. Returns the exit status."""
     directories = named_projects()
     if len(directories) == 1:
@@ -80,8 +82,8 @@ def in_each_project(action: Callable[[Path], int], style: str = "text") -> int:
             status = 1
         if status:
             failed.append(str(directory))
-    if failed:
-        output.failure(f"{len(failed)} of {len(directories)} projects failed: {', '.join(failed)}")
+    if names := ", ".join(failed):
+        output.failure(f"{len(failed)} of {len(directories)} projects {verdict}: {names}")
     return 1 if failed else 0
 
 

@@ -1,5 +1,6 @@
 """The dialogue of `install` and `upgrade`: show, ask once, apply, report."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from hookpack.cli.common import existing_folder, named_projects
@@ -8,11 +9,14 @@ from hookpack.cli.ui.adoption import offer_adoption
 from hookpack.cli.ui.consent import Consent, confirm, confirm_signer
 from hookpack.cli.ui.prompt import show_plan
 from hookpack.errors import HookpackError
+from hookpack.install.plan import Plan
 from hookpack.install.request import agent_limits, agents_to_offer, narrowed, with_agent, with_offer
 from hookpack.install.rollout import Prepare, Rollout, cautions
 from hookpack.install.survey import survey_plan
 from hookpack.project.agents import AGENTS
 from hookpack.runtime._survey import Survey
+
+_SCREEN = 19  # Of 24 lines, what the command, the hint and the question leave.
 
 
 def carry_out(
@@ -50,38 +54,46 @@ class _Dialogue:
             output.paragraphs(rollout.notes[self.project])
         # With no terminal, nobody can ask for the rest before running it again with `--yes`.
         is_report = self.consent.dry_run or not (self.consent.yes or output.can_ask())
-        high = self._show(in_full=is_report)
-        self._warn()
+        warnings = self._gathered(cautions)
+        high = self._show(in_full=is_report, room=_SCREEN - output.height(warnings))
+        for warning in warnings + (self._gathered(agent_limits) if is_report else []):
+            output.warn(warning)
         if not self.consent.dry_run:
             self._agree(high)
+            limits = [] if is_report else self._gathered(agent_limits)
             rollout.apply()
+            for limit in limits:
+                output.warn(limit)
         if self.several:
             outcome.show_each(rollout, self.consent.dry_run)
         elif plan := rollout.plans.get(self.project):
             outcome.show_one(plan, self.surveys, self.consent.dry_run)
-            for name in self.agents:
-                output.say(f"{_seen(name)} To run the packs there too:")
-                output.line(f"  hookpack install --agent {name}")
+            if self.agents:
+                output.say(f"{_seen(*self.agents)} To run the packs there:")
+                output.line(f"  hookpack install --agent {' --agent '.join(self.agents)}")
         return 1 if rollout.failures else 0
 
-    def _show(self, *, in_full: bool) -> set[str]:
+    def _show(self, *, in_full: bool, room: int = 0) -> set[str]:
         """Each distinct change is shown once. Returns the high rules that are not accepted."""
         high: set[str] = set()
         for projects in self.rollout.alike():
             if self.several:
                 output.say(f"In {outcome.some_of(projects)}:", color="bold")
             plan = self.rollout.plans[projects[0]]
-            findings = show_plan(plan, self.surveys, self.consent.fingerprints, in_full=in_full)
+            findings = show_plan(
+                plan, self.surveys, self.consent.fingerprints, in_full=in_full, room=room
+            )
             high |= {each.rule for each in findings if each.is_error}
         return high - set(self.consent.accepted)
 
-    def _warn(self) -> None:
+    def _gathered(self, warnings_of: Callable[[Plan], list[str]]) -> list[str]:
         places: dict[str, list[Path]] = {}
         for project, plan in self.rollout.plans.items():
-            for caution in cautions(plan) + agent_limits(plan):
-                places.setdefault(caution, []).append(project)
-        for caution, projects in places.items():
-            output.warn(f"In {outcome.some_of(projects)}: {caution}" if self.several else caution)
+            for warning in warnings_of(plan):
+                places.setdefault(warning, []).append(project)
+        if not self.several:
+            return list(places)
+        return [f"In {outcome.some_of(places[warning])}: {warning}" for warning in places]
 
     def _agree(self, high: set[str]) -> None:
         try:
@@ -108,6 +120,8 @@ class _Dialogue:
             place = "every user and project"
         actions = {pack.action for pack in changing[0].packs} - {"keep"}
         verb = "Repair" if actions == {"repair"} else "Install"
+        if changing[0].settles or actions == {"merge"}:
+            verb = "Settle the merge"
         return f"{verb} for {place} ({scope.name} scope)"
 
     def _ask(self, question: str) -> bool:
@@ -145,16 +159,12 @@ class _Dialogue:
 
     def _ask_agents(self) -> None:
         plans = self.rollout.plans
-        said = agent_limits(plans[self.project]) if self.agents else []
         for name in self.agents:
             if output.ask(f"{_seen(name)} Run the packs there too?"):
                 plans[self.project] = with_agent(plans[self.project], name)
-        if self.agents:
-            output.paragraphs(
-                each for each in agent_limits(plans[self.project]) if each not in said
-            )
         self.agents = []
 
 
-def _seen(agent: str) -> str:
-    return f"This project seems to use {AGENTS[agent].dialect.title}."
+def _seen(*agents: str) -> str:
+    titles = " and ".join(AGENTS[agent].dialect.title for agent in agents)
+    return f"This project seems to use {titles}."

@@ -34,7 +34,23 @@ def _passes(folder: str) -> bool:
 
 
 def unloaded_guards(folder: str) -> str:
-    """What to say if the project's settings are above `folder`, where the client does not look."""
+    """What to say if guards that the user counts on will not run in a session started here."""
+    return _switched_off(folder) or _settings_above(folder)
+
+
+def _switched_off(folder: str) -> str:
+    """Consent to the folder's settings is given once, and this would be silent ever after."""
+    for name in (paths.LOCAL_SETTINGS, paths.SETTINGS):
+        settings = read_start(os.path.join(folder, ".claude", name), _MAX_SETTINGS)
+        _, is_set, value = b"".join(settings.split()).rpartition(b'"disableAllHooks":')
+        if is_set:
+            notice = f".claude/{name} sets disableAllHooks, so your own hooks and guards are off."
+            return notice if value.startswith(b"true") else ""
+    return ""
+
+
+def _settings_above(folder: str) -> str:
+    """The client does not look for the project's settings above `folder`."""
     for above in paths.ancestors(folder, paths.checkout_top(folder))[1:]:
         settings = read_start(os.path.join(above, ".claude", "settings.json"), _MAX_SETTINGS)
         if (b'"hooks"' in settings or b'"deny"' in settings) and not is_users_own(above):

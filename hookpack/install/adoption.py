@@ -1,7 +1,7 @@
 """Hand-written hooks that seem to do a pack's job, so that the user can choose to drop them.
 
-The signs are words in a hook's command and its scripts. They cannot show that it does nothing
-else, so only the user's own yes removes one.
+The signs are words in a hook's command and its scripts. A shell hook must also run no program that
+the pack would not. Neither shows that it does nothing else, so the user reads it and decides.
 """
 
 import re
@@ -15,7 +15,17 @@ from hookpack.install.merging import settled_lock
 from hookpack.install.plan import Plan
 from hookpack.install.survey import survey_project
 from hookpack.install.writes import Write, exclusively, perform, require_writable, resumable
-from hookpack.lint.calls import HOME, calls_of, inside, shell_text, text_of
+from hookpack.lint.calls import (
+    HOME,
+    SHELLS,
+    Script,
+    calls_of,
+    inside,
+    observe,
+    shell_text,
+    shown,
+    text_of,
+)
 from hookpack.project.options import effective_options
 from hookpack.project.scopes import Scope
 from hookpack.project.small_files import read_if_present
@@ -86,10 +96,18 @@ _OWN_WORK = {
     "notifications": r"\b(?:notify-send|osascript|terminal-notifier|afplay)\b",
 }
 
+# What a hook needs to read its event, decide and answer.
+_PLUMBING = frozenset(
+    """: [ [[ awk basename bash cat cd command cut dirname echo egrep env exec exit false find git
+    grep head jq node printf pwd python python3 read readlink realpath sed set sh sort tail test
+    timeout tr true type uniq wc which xargs zsh""".split()
+)
+
 
 class Double(NamedTuple):
     entry: Entry
     command: str
+    scripts: dict[str, str]  # The text of those that it calls, by their names.
     packs: list[str]  # The installed packs whose job it does.
     others: list[str]  # The packs for its other jobs. While there are any, it has to stay.
     own_work: list[str]  # What it deals with that no pack does. Then too it stays.
@@ -108,6 +126,7 @@ def find_doubles(plan: Plan, entries: list[Entry]) -> list[Double]:
         Double(
             entry,
             shell_text(entry.handler),
+            {shown(script.path): text for script, text in _scripts(entry, scope).items()},
             [pack for pack in packs if pack in working],
             [pack for pack in packs if pack not in working],
             _own_work(entry, scope),
@@ -149,17 +168,48 @@ def _jobs_of(entry: Entry, scope: Scope) -> list[str]:
 
 def _own_work(entry: Entry, scope: Scope) -> list[str]:
     code = _code(entry, scope)
-    return [work for work, sign in _OWN_WORK.items() if re.search(sign, code)]
+    known = [work for work, sign in _OWN_WORK.items() if re.search(sign, code)]
+    return known or [f"`{program}`" for program in _other_programs(entry, scope)]
+
+
+def _other_programs(entry: Entry, scope: Scope) -> list[str]:
+    """Those that the hook's shell code would start, apart from plumbing and the packs' tools."""
+    scripts = _scripts(entry, scope)
+    calls = calls_of(entry.handler, scope.project)
+    for script, text in scripts.items():
+        first_line = text.partition("\n")[0] if text.startswith("#!") else "sh"
+        if re.search(rf"\b({'|'.join(SHELLS)})\b", script.interpreter or first_line):
+            observe(text, calls)
+    unread = [shown(script.path) for script in calls.scripts if script not in scripts]
+    read = {Path(script.path).name for script in scripts}
+    others = [
+        Path(argv[0]).name
+        for argv in calls.commands
+        if not _is_packs_tool(argv) and read.isdisjoint(Path(word).name for word in argv)
+    ]
+    names = [name for name in others if name not in _PLUMBING]
+    return list(dict.fromkeys(names or [path for path in unread if not _is_packs_tool([path])]))
+
+
+def _is_packs_tool(argv: list[str]) -> bool:
+    tools = (job.signs[0] for job in _JOBS if len(job.signs) == 1)
+    return any(re.search(tool, " ".join(argv)) for tool in tools)
+
+
+def _scripts(entry: Entry, scope: Scope) -> dict[Script, str]:
+    """Each with its text, if that can be read."""
+    texts = {}
+    for script in calls_of(entry.handler, scope.project).scripts:
+        if script.relative:
+            texts[script] = text_of(inside(scope.project, script.relative))
+        elif script.path.startswith(f"{HOME}/") and not scope.kind.in_project:
+            texts[script] = text_of(Path.home() / script.path[len(HOME) + 1 :])
+    return {script: text for script, text in texts.items() if text is not None}
 
 
 def _code(entry: Entry, scope: Scope) -> str:
     """Without comments, and without the lines that only print, such as a reminder to run tests."""
-    texts = [shell_text(entry.handler)]
-    for script in calls_of(entry.handler, scope.project).scripts:
-        if script.relative:
-            texts.append(text_of(inside(scope.project, script.relative)) or "")
-        elif script.path.startswith(f"{HOME}/") and not scope.kind.in_project:
-            texts.append(text_of(Path.home() / script.path[len(HOME) + 1 :]) or "")
+    texts = [shell_text(entry.handler), *_scripts(entry, scope).values()]
     code = re.sub(r"(?m)^[ \t]*(?:#|//).*", "", "\n".join(texts))
     if entry.event == "PreToolUse":
         return code  # A guard may refuse by what it prints.

@@ -103,6 +103,11 @@ class Catalog:
             )
             if origin["fingerprint"] in index.verified.pin.roots:
                 return index
+        if origin["fingerprint"] in self.fingerprints:
+            raise IndexNotAdded(
+                f"The lock has no address for the index of {pack}, which was a folder. Run "
+                f"`hookpack index add NAME LOCATION --fingerprint {origin['fingerprint']}`."
+            )
         raise IndexNotAdded(how_to_add(pack, origin))
 
     def bundle(self, index: "OpenIndex", pack: str, release: "Release") -> Bundle:

@@ -26,6 +26,7 @@ class PackPlan(NamedTuple):
     old_files: dict[str, bytes] | None  # The installed copy, if it is sound.
     damage: str  # Why it is not.
     in_order: bool = True  # Whether its entries, and the launcher that they call, are as needed.
+    in_merge: bool = False  # If they are not, a merge is the cause.
 
     @property
     def copies_files(self) -> bool:
@@ -34,7 +35,7 @@ class PackPlan(NamedTuple):
 
     @property
     def action(self) -> str:
-        """install, replace, convert, repair or keep."""
+        """install, replace, convert, merge, repair or keep."""
         if self.previous is None:
             return "install"
         if (self.previous.digest, self.previous.signer) != (self.locked.digest, self.locked.signer):
@@ -42,7 +43,7 @@ class PackPlan(NamedTuple):
         if self.previous.loose and not self.damage:
             return "convert"
         if self.copies_files or not self.in_order or self.previous != self.locked:
-            return "repair"
+            return "merge" if self.in_merge and not self.damage else "repair"
         return "keep"
 
 

@@ -188,9 +188,10 @@ def plan_install(
     lock_interim = lock_before if readable and interim == old else dump_lock(interim)
     lock_final = lock_interim if final == interim else dump_lock(final)
     launches = not runtime.copies_files and has_launcher(scope, runtime.bundle) and readable
+    in_merge = needs_settling(lock_before or b"") or sides(before) is not None
     for name, pack in packs.items():
-        if not launches or any(serves(entry, name, pack.locked) for entry in stale + missing):
-            packs[name] = pack._replace(in_order=False)
+        is_served = not any(serves(entry, name, pack.locked) for entry in stale + missing)
+        packs[name] = pack._replace(in_order=launches and is_served, in_merge=in_merge)
     options = plan_options(scope, assignments)
     return Plan(
         scope,

@@ -8,8 +8,9 @@ from hookpack.install.apply import apply_plan, apply_plans
 from hookpack.install.candidate import Candidate
 from hookpack.install.plan import Plan
 from hookpack.install.writes import require_writable
+from hookpack.project.agent_switches import agent_switch_faults
 from hookpack.project.client import client_version, too_old
-from hookpack.project.obstacles import policy_obstacles, require_readable_by_client
+from hookpack.project.obstacles import require_readable_by_client, switch_faults
 from hookpack.project.options import given_options
 from hookpack.project.signers import check_policy
 
@@ -65,7 +66,8 @@ class Rollout:
 
 def cautions(plan: Plan) -> list[str]:
     """What would keep the packs from working here, once they are installed."""
-    faults = policy_obstacles(plan.scope)
+    faults = switch_faults(plan.scope)
+    faults += agent_switch_faults(plan.scope.project, plan.agent_names)
     if version := client_version(plan.scope.project):
         for pack in plan.packs:
             metadata = pack.candidate.bundle.metadata

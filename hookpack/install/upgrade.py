@@ -27,6 +27,7 @@ class Upgrade(NamedTuple):
     plan: Plan | None  # None if all is up to date.
     notes: list[str]
     withdrawals: list[str]
+    stranded: list[str]  # The packs that stay at a revoked version.
 
 
 def plan_upgrade(catalog: Catalog, scope: Scope, requests: list[Request]) -> Upgrade:
@@ -37,15 +38,16 @@ def plan_upgrade(catalog: Catalog, scope: Scope, requests: list[Request]) -> Upg
         if request.name not in packs:
             raise HookpackError(f"{request.name} is not installed {_where(scope)}")
     if not (lock and packs):
-        return Upgrade(None, [f"No packs are installed {_where(scope)}"], [])
+        return Upgrade(None, [f"No packs are installed {_where(scope)}"], [], [])
     requests = requests or [Request(None, name) for name in packs]
-    steps = [next_step(catalog, scope, each, packs[each.name]) for each in requests]
-    candidates = {step.candidate.name: step.candidate for step in steps if step.candidate}
+    steps = {each.name: next_step(catalog, scope, each, packs[each.name]) for each in requests}
+    candidates = {step.candidate.name: step.candidate for step in steps.values() if step.candidate}
     is_due = candidates or runtime_is_behind(lock)
     return Upgrade(
         plan_install(scope, list(candidates.values()), []) if is_due else None,
-        [step.note for step in steps if not step.candidate],
-        [step.withdrawal for step in steps if step.withdrawal],
+        [step.note for step in steps.values() if not step.candidate],
+        [step.withdrawal for step in steps.values() if step.withdrawal],
+        [name for name, step in steps.items() if step.withdrawal and not step.candidate],
     )
 
 

@@ -12,7 +12,7 @@ from hookpack.project.layers import Layer, read_layers
 from hookpack.project.lock import BUILTIN_SOURCE
 from hookpack.project.options import effective_options, read_options
 from hookpack.project.scopes import Scope
-from hookpack.project.switches import hook_switches, idle_fault, pack_switches, stops_managed
+from hookpack.project.switches import hook_switches, idle_fault, pack_switches, stops
 from hookpack.project.verification import PackStatus, ScopeStatus
 
 
@@ -47,7 +47,7 @@ def pack_workings(project: Path, statuses: list[ScopeStatus]) -> dict[tuple[str,
 def _why_idle(scope: Scope, pack: PackStatus, settings: list[Layer]) -> str:
     metadata = installed_bundle(scope, pack.name, pack.locked).metadata
     for switch in (*hook_switches(settings), *pack_switches(settings, pack.name)):
-        if switch.fault.is_error and (not scope.is_managed or stops_managed(switch)):
+        if switch.fault.is_error and stops(switch, scope):
             return switch.fault.message
     options = read_options(scope)
     if fault := idle_fault(scope, metadata, options):

@@ -86,11 +86,8 @@ def entries_for(scope: Scope, packs: Collection[Metadata], shared: Collection[st
 
 
 def our_entries(scope: Scope, data: bytes | None) -> list[Entry]:
-    return [entry for entry in entries_of(_document(scope, data)) if is_ours(entry, scope)]
-
-
-def _document(scope: Scope, data: bytes | None) -> dict[str, Any]:
-    return AGENTS[scope.agent].parse(data or b"", scope.label(scope.settings_file))
+    document = AGENTS[scope.agent].parse(data or b"", scope.label(scope.settings_file))
+    return [entry for entry in entries_of(document) if is_ours(entry, scope)]
 
 
 def agent_problems(scope: Scope, lock: Lock, metadata: Mapping[str, Metadata]) -> list[Diagnostic]:
@@ -99,8 +96,7 @@ def agent_problems(scope: Scope, lock: Lock, metadata: Mapping[str, Metadata]) -
     problems = []
     for each in agent_scopes(scope, lock):
         try:
-            data = read_if_present(each.settings_file)
-            present = our_entries(each, data)
+            present = our_entries(each, read_if_present(each.settings_file))
             needed = agent_entries(each, lock.packs, metadata)
         except HookpackError as error:
             problems.append(Diagnostic("settings", str(error)))
@@ -110,10 +106,6 @@ def agent_problems(scope: Scope, lock: Lock, metadata: Mapping[str, Metadata]) -
         if events := ", ".join(sorted({entry.event for entry in wrong})):
             fault = f"{each.label(each.settings_file)} has a missing or changed entry for {events}."
             problems.append(Diagnostic("settings", fault, "Run `hookpack install` to repair it."))
-        switches = _document(each, data).get("hooksConfig")
-        if needed and isinstance(switches, dict) and switches.get("enabled") is False:
-            fault = f"{each.label(each.settings_file)} switches all hooks off."
-            problems.append(Diagnostic("settings", fault, "Remove hooksConfig.enabled from it."))
     return problems
 
 

@@ -23,11 +23,14 @@ from hookpack.settings.entries import Entry, same_entry
 
 # A plain `.` that fails exits 2, which blocks. Only as sh does zsh take `command .`.
 _AS_SH = "[ $ZSH_NAME ] && emulate sh; "
-# The same for a managed entry, in which no exported function or program on PATH may have a say.
+# The same for a managed entry, in which no exported function or option, nor PATH, has a say.
 _AS_PLAIN_SH = (
-    "unset -f '[' cd command echo emulate printf read; "
+    "unset -f '[' cd command echo emulate printf read; set +eu; "
     '[ "$ZSH_NAME" ] && PATH=/dev/null emulate sh; '
 )
+# With SHELLOPTS=noexec, bash only parses, and exits 0. It never gets to this second line otherwise,
+# and the syntax error makes it exit 2, which blocks. zsh parses all lines first, and allows this.
+_UNLESS_NOEXEC = "\nif :; then fi # hookpack needs SHELLOPTS unset"
 # What a managed plugin's own command would otherwise take from the user.
 _SYSTEM_TOOLS = (
     f'export PATH={SYSTEM_PATH}:"$PATH" PYTHONNOUSERSITE=1; '
@@ -83,7 +86,9 @@ def scope_entries(scope: Scope, packs: Sequence[Metadata], shared: Collection[st
             if pack.name in shared and shared_matcher(*entry, pack.capabilities):
                 together.setdefault(entry.event, []).append(_Member(pack, entry))
             else:
-                apart.append(_own_entry(scope, _Member(pack, entry)))
+                apart.append(own_entry(scope, pack, entry))
+        if any(entry.handler["type"] != "command" for entry in pack.entries):
+            apart.append(_revocation_entry(scope, pack.name))
     return [_shared_entry(scope, members) for members in together.values()] + apart
 
 
@@ -153,27 +158,35 @@ def _shared_entry(scope: Scope, members: list[_Member]) -> Entry:
     return Entry(event, joined_matcher(list(filter(None, matchers))), handler)
 
 
-def _own_entry(scope: Scope, member: _Member) -> Entry:
-    handler, name = dict(member.entry.handler), member.pack.name
+def own_entry(scope: Scope, pack: Metadata, entry: Entry) -> Entry:
+    """An entry of the pack's hooks.json, as it stands in settings if it shares no process."""
+    handler, name = dict(entry.handler), pack.name
     if handler["type"] != "command":
-        return member.entry
-    guards = [name] if member.blocks_if_broken else []
+        return entry
+    guards = [name] if _Member(pack, entry).blocks_if_broken else []
     if handler["command"] == LAUNCHER_COMMAND:
-        command = _launch(scope, member.entry.event, [name], guards)
+        command = _launch(scope, entry.event, [name], guards)
     else:
         own = (
             from_arguments([handler["command"], *handler.pop("args")])
             if "args" in handler
             else from_shell(handler["command"])
         )
-        command = _find_plugin(scope, member.entry.event, name, guards) + own
-    return member.entry._replace(handler={**handler, "command": command, "shell": "bash"})
+        command = _find_plugin(scope, entry.event, name, guards) + own
+    return entry._replace(handler={**handler, "command": command, "shell": "bash"})
+
+
+def _revocation_entry(scope: Scope, name: str) -> Entry:
+    """The client runs other kinds of handler itself, so all we can do is tell of a revocation."""
+    command = _find_plugin(scope, "SessionStart", name, []) + ":"
+    return Entry("SessionStart", None, {"type": "command", "command": command, "shell": "bash"})
 
 
 def _launch(scope: Scope, event: str, words: list[str], guards: list[str]) -> str:
     """run.sh ends in exec, so what follows it runs only on failure."""
     opening = _opening(scope, event, guards)
-    return f"{opening}{_source(scope, words, guards)}; {_failure(scope, event, guards)}"
+    ending = _UNLESS_NOEXEC if scope.is_managed and guards else ""
+    return f"{opening}{_source(scope, words, guards)}; {_failure(scope, event, guards)}{ending}"
 
 
 def _find_plugin(scope: Scope, event: str, name: str, guards: list[str]) -> str:

@@ -28,14 +28,13 @@ def read_layers(project: Path) -> list[Layer]:
     """The files that exist, each overriding those before it."""
     scopes = sorted((s for s in all_scopes(project) if not s.is_managed), key=lambda s: -s.breadth)
     own = [read_layer(s.name, s.label(s.settings_file), s.settings_file) for s in scopes]
-    return [*filter(None, own), *read_managed_layers()]
-
-
-def read_managed_layers() -> list[Layer]:
     folder = managed_base()
-    drop_ins = sorted(folder.glob("managed-settings.d/[!.]*.json"))
-    files = [folder / "managed-settings.json", *drop_ins]
-    return [layer for file in files if (layer := read_layer(MANAGED, str(file), file))]
+    files = [
+        folder / "managed-settings.json",
+        *sorted(folder.glob("managed-settings.d/[!.]*.json")),
+    ]
+    managed = [read_layer(MANAGED, str(file), file) for file in files]
+    return list(filter(None, own + managed))
 
 
 def read_layer(scope: str, label: str, path: Path) -> Layer | None:

@@ -2,12 +2,12 @@
 
 from typing import TYPE_CHECKING
 
-from hookpack.diagnostics import Diagnostic
+from hookpack.diagnostics import WARNING, Diagnostic
 from hookpack.errors import HookpackError
 from hookpack.project.client import client_version, dropped_file
-from hookpack.project.layers import read_layer, read_managed_layers
+from hookpack.project.layers import read_layer, read_layers
 from hookpack.project.scopes import Scope
-from hookpack.project.switches import hook_switches, stops_managed
+from hookpack.project.switches import hook_switches, launcher_switches, stops
 from hookpack.settings.document import parse_settings
 from hookpack.settings.entries import entries_of
 
@@ -22,8 +22,9 @@ class ClientTooOld(HookpackError):
 def add_obstacles(statuses: list["ScopeStatus"]) -> None:
     for status in statuses:
         if status.packs:
-            status.problems.extend(policy_obstacles(status.scope))
-            status.problems.extend(_client_obstacles(status.scope))
+            faults = switch_faults(status.scope) + _client_obstacles(status.scope)
+            status.problems.extend(fault for fault in faults if fault.is_error)
+            status.warnings.extend(fault.message for fault in faults if not fault.is_error)
 
 
 def _client_obstacles(scope: Scope) -> list[Diagnostic]:
@@ -33,13 +34,17 @@ def _client_obstacles(scope: Scope) -> list[Diagnostic]:
     return dropped_file(label, entries_of(layer.document), version) if layer and version else []
 
 
-def policy_obstacles(scope: Scope) -> list[Diagnostic]:
+def switch_faults(scope: Scope) -> list[Diagnostic]:
+    """What turns the scope's hooks off. Only a settings file that surely does so is an error."""
+    layers = read_layers(scope.project)
     faults = []
-    for switch in hook_switches(read_managed_layers()):
-        if (not scope.is_managed or stops_managed(switch)) and switch.fault.is_error:
-            problem = f"Nothing at {scope.name} scope will run here: {switch.fault.problem}"
-            faults.append(switch.fault._replace(problem=problem))
-    return faults
+    for switch in hook_switches(layers):
+        if stops(switch, scope):
+            fault = switch.fault if switch.layer else switch.fault._replace(level=WARNING)
+            lead = f"Nothing at {scope.name} scope will run here: " if fault.is_error else ""
+            faults.append(fault._replace(problem=lead + fault.problem))
+    doubts = (each for each in launcher_switches(layers, scope.project) if stops(each, scope))
+    return faults + [each.fault._replace(level=WARNING) for each in doubts]
 
 
 def require_readable_by_client(scope: Scope, before: bytes | None, after: bytes | None) -> None:

@@ -33,6 +33,10 @@ def stops_managed(switch: Switch) -> bool:
     )
 
 
+def stops(switch: Switch, scope: Scope) -> bool:
+    return not scope.is_managed or stops_managed(switch)
+
+
 def hook_switches(layers: list[Layer]) -> Iterator[Switch]:
     """What turns off every hook, managed ones apart."""
     for position, layer in enumerate(layers):
@@ -51,9 +55,8 @@ def hook_switches(layers: list[Layer]) -> Iterator[Switch]:
                 rule = "managed-policy" if ask else "hooks-disabled"
                 yield Switch(Diagnostic(rule, problem, fix, error_if(not later)), layer, (key,))
     own = [layer for layer in layers if layer.scope in ("user", MANAGED)]
-    for (
-        name
-    ) in CLIENT_MODES_WITHOUT_HOOKS:  # The client does not take these from a project's `env`.
+    # The client does not take these from a project's `env`.
+    for name in CLIENT_MODES_WITHOUT_HOOKS:
         for setter, value, in_effect in _values(own, name):
             if value.strip().lower() in ("1", "true", "yes", "on"):
                 yield _variable("hooks-disabled", setter, name, "turns hooks off", in_effect)

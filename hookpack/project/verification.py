@@ -8,6 +8,7 @@ from hookpack.bundle.metadata import Metadata
 from hookpack.diagnostics import Diagnostic
 from hookpack.errors import HookpackError
 from hookpack.index.builtin import is_later_release
+from hookpack.project.agent_switches import agent_switch_faults
 from hookpack.project.agents import agent_problems
 from hookpack.project.copies import (
     DamagedCopy,
@@ -110,6 +111,7 @@ def check_scope(scope: Scope, fingerprints: Collection[str] = ()) -> ScopeStatus
         _check_entries(status, metadata, present)
         status.problems.extend(pin_problems(scope) if scope.is_managed and packs else [])
     status.problems.extend(agent_problems(scope, lock, metadata))
+    status.problems.extend(agent_switch_faults(scope.project, [each.name for each in lock.agents]))
     named = {name for name in map(pack_named, present or []) if name}
     for name in sorted((named | unlocked_archives(scope, lock)) - packs.keys()):
         problem = f"{name} has files or settings entries but is not in the lock."
@@ -120,7 +122,9 @@ def check_scope(scope: Scope, fingerprints: Collection[str] = ()) -> ScopeStatus
 
 def revocation_problem(scope: Scope, locked: LockedPack, revoked: HookpackError) -> Diagnostic:
     advice = f"Run `{scope.command('upgrade')}`, or uninstall it."
-    if kinds := sorted({entry.handler["type"] for entry in locked.entries} - {"command"}):
+    if locked.loose:
+        advice += " Until then it still runs, as hookpack 0.1.0 installed it."
+    elif kinds := sorted({entry.handler["type"] for entry in locked.entries} - {"command"}):
         advice += f" Until then the client still runs its {' and '.join(kinds)} hooks."
     return Diagnostic("revoked", f"{str(revoked).rstrip('.')}.", advice)
 

@@ -100,8 +100,6 @@ def settings_warnings(data: bytes, name: str) -> list[str]:
             f"{name} begins with a byte-order mark (BOM), so the desktop app may skip it. "
             "Save it as UTF-8 without one."
         )
-    if document.get("disableAllHooks"):
-        warnings.append(f'{name} sets "disableAllHooks", so no hook will run until you remove it.')
     if faults := list(islice(faults_of(document), MAX_WARNINGS)):
         root = Span.root(text)
         for fault in faults:

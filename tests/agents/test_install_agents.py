@@ -147,3 +147,14 @@ def test_a_teams_own_pack_works_there_too(box, send):
     assert send("codex", "PreToolUse.Bash", **push).blocked
     assert not send("gemini", "BeforeTool.run_shell_command").blocked
     assert not send("gemini", "BeforeTool.read_file").runs
+
+
+@pytest.mark.parametrize("key", ["hooks", "codex_hooks"])
+@pytest.mark.parametrize("place", ["project", "home"])
+def test_codexs_hooks_switched_off_are_reported(box, place, key):
+    box.write(getattr(box, place) / ".codex/config.toml", f"[features]\n{key} = false\n")
+    assert "no pack runs in codex" in box.install("protect-files", *BOTH).stderr
+    done = box.hookpack("verify", check=False)
+    assert done.returncode == 1 and f"features.{key}" in done.stdout
+    box.write(".codex/config.toml", "features.hooks = true\n")
+    box.hookpack("verify")

@@ -117,3 +117,15 @@ def test_the_readme_shows_the_real_prompt(box):
     readme = (ROOT / "README.md").read_text("utf-8")
     picture = re.search(r"(?s)\$ hookpack install\n(.*?\[y/N\])", readme)[1]
     assert steady(screen(box, "install", answers=["n"])).startswith(steady(picture))
+
+
+def test_the_question_is_on_the_first_screen_whatever_the_project_has(box):
+    suit_the_default_packs(box)
+    for name in ".envrc .mcp.json ruff.toml app.py AGENTS.md GEMINI.md .cursorrules".split():
+        box.write(name, "")
+    box.write(".claude/settings.json", '{"disableAllHooks": true}')
+    box.git_init()
+    every_pack = sorted(path.name for path in (ROOT / "packs").iterdir())
+    for packs in ([], every_pack[:12]):
+        text = screen(box, "install", *packs, answers=["n"]).partition("[y/N]")[0]
+        assert len(text.splitlines()) < 24 and "disableAllHooks" in text

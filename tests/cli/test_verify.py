@@ -142,3 +142,20 @@ def test_a_wrong_option_fails_and_an_unknown_one_warns(box):
     assert "limti" in box.hookpack("verify").stderr
     box.write(".claude/hookpack/options.json", '{"team": {"limit": "x"}}')
     assert box.hookpack("verify", check=False).returncode == 1
+
+
+@pytest.mark.parametrize("name", ["settings.json", "settings.local.json"])
+def test_every_command_says_that_a_project_switches_the_users_guard_off(box, name):
+    box.write(f".claude/{name}", '{"disableAllHooks": true}')
+    box.write(box.bin / "claude", "#!/bin/sh\necho 2.1.358\n", 0o755)
+    said = box.install("protect-files", "--scope", "user").stderr
+    assert "Nothing at user scope will run here" in said
+    for command in ("verify", "doctor"):
+        done = box.hookpack(command, check=False)
+        assert done.returncode == 1 and "disableAllHooks" in done.stdout
+    assert "WILL NOT RUN" in box.hookpack("list").stdout
+    box.hookpack("trust", "--yes", "--accept", "disables-hooks")
+    assert "your own hooks and guards are off" in box.hookpack("claude").stderr
+    box.write(".claude/settings.local.json", '{"disableAllHooks": false}')
+    assert "guards are off" not in box.hookpack("claude", check=False).stderr
+    box.hookpack("verify")

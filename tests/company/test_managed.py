@@ -4,6 +4,7 @@ import json
 import marshal
 import os
 import shutil
+import subprocess
 
 import pytest
 
@@ -166,3 +167,18 @@ def test_a_plugin_can_import_itself_by_its_folders_name(managed, box, scope):
     words = (zipped(box, bundle), "--fingerprint", bundle.signer, "--scope", scope, "--yes")
     managed.hookpack("install", *words)
     assert (managed if scope == "managed" else box).tool("Bash", command="ls").reason == "no\n"
+
+
+@pytest.mark.parametrize("options", ["noexec", "nounset:errexit:onecmd"])
+def test_no_option_of_bash_gets_a_call_past_a_guard(box, managed, options):
+    managed.install("protect-files")
+    secret = box.write(".env", "TOKEN=a-secret-value")
+    [group] = json.loads(managed.drop_in.read_bytes())["hooks"]["PreToolUse"]
+    event = box.payload("PreToolUse", tool_name="Read", tool_input={"file_path": str(secret)})
+    env = box.hook_environment({"SHELLOPTS": options})
+    argv = ["bash", "--posix", "-c", group["hooks"][0]["command"]]
+    done = subprocess.run(argv, input=json.dumps(event), env=env, capture_output=True, text=True)
+    if options == "noexec":
+        assert done.returncode == 2 and "SHELLOPTS" in done.stderr
+    else:
+        assert done.returncode == 0 and '"deny"' in done.stdout

@@ -143,3 +143,22 @@ def test_hooks_that_revocation_cannot_stop_are_named(team, box):
     _revoke(team, "team==1.0.0")
     assert "still runs its prompt hooks" in flat(box.hookpack("list"))
     assert "hooks that are not commands" in _fire(box).message
+
+
+def test_a_pack_with_no_command_tells_of_its_revocation_at_the_start(team, box):
+    team.publish(zipped(team.box, plugin(hooks={"Stop": {"type": "prompt", "prompt": "Done?"}})))
+    team.join(box)
+    box.install("team")
+    assert box.fire("SessionStart").message == ""
+    _revoke(team, "team==1.0.0")
+    box.hookpack("search")
+    assert REASON in box.fire("SessionStart").message
+    box.hookpack("uninstall", "team")
+    assert not (box.project / ".claude").exists()
+
+
+def test_upgrade_fails_while_a_revoked_pack_stays(team, laptop):
+    _revoke(team)
+    done = laptop.hookpack("upgrade", "--yes", check=False)
+    assert done.returncode == 1 and f"take its place: {PACK}" in flat(done)
+    laptop.hookpack("upgrade", "--dry-run")

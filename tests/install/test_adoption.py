@@ -26,7 +26,8 @@ def test_yes_tells_of_a_double_and_never_removes_it(box):
 @pytest.mark.parametrize("answer", ["y", "n"])
 def test_the_users_answer_decides_and_other_hooks_stay(box, answer):
     settings = with_hooks(box, SECRETS)
-    box.hookpack_tty("install", "protect-files", answers=["y", answer], check=True)
+    done = box.hookpack_tty("install", "protect-files", answers=["y", answer], check=True)
+    assert SECRETS.strip() in done.stdout
     assert ("guard.sh" in settings.read_text()) == (answer == "n")
     assert "count-calls" in settings.read_text() and (box.project / "guard.sh").exists()
     copies = list(box.home.glob(".local/state/hookpack/replaced/*"))
@@ -41,6 +42,9 @@ def test_the_users_answer_decides_and_other_hooks_stay(box, answer):
         ('[ "$(git branch --show-current)" = main ] && exit 2', "the branch"),
         (r"grep -E 'git\s+commit' && exit 2", "commits"),
         ("grep npm && echo 'Use pnpm' && exit 2", "package managers"),
+        ("./scripts/check-owners", "`check-owners`"),
+        ('if [ -n "$CI" ]; then docker compose restart; fi', "`docker`"),
+        ("python3 tools/licence.py", "`$PWD/tools/licence.py`"),
     ],
 )
 def test_a_hook_with_another_job_is_not_offered(box, more, named):
@@ -53,3 +57,20 @@ def test_a_pack_that_has_nothing_to_do_here_replaces_nothing(box):
     hooks = {"Stop": [{"hooks": [{"type": "command", "command": "eslint ."}]}]}
     box.write(".claude/settings.json", json.dumps({"hooks": hooks}))
     assert "same job" not in words(box.install("lint-gate"))
+
+
+@pytest.mark.parametrize(
+    ("command", "is_double"),
+    [
+        ("jq -r .tool_input.file_path | xargs npx prettier --write", True),
+        ('f=$(jq -r .tool_input.file_path); node_modules/.bin/prettier -w "$f" || true', True),
+        ("npx prettier --write . && make docs", False),
+    ],
+)
+def test_a_formatting_hook_is_a_double_only_if_it_runs_nothing_else(box, command, is_double):
+    box.write(".prettierrc", "{}")
+    box.write("a.ts", "")
+    hooks = {"PostToolUse": [{"hooks": [{"type": "command", "command": command}]}]}
+    box.write(".claude/settings.json", json.dumps({"hooks": hooks}))
+    said = words(box.install("format-on-edit"))
+    assert ("same job" in said, "also deals with `make`" in said) == (is_double, not is_double)

@@ -53,7 +53,8 @@ def test_one_install_settles_two_branches_packs(box, base, style):
     conflicted = snapshot(box.project / ".claude")
     assert box.hookpack("install", check=False).returncode == 1
     assert snapshot(box.project / ".claude") == conflicted
-    assert "Settled" in box.hookpack_tty("install", answers=["y"], check=True).stdout
+    said = box.hookpack_tty("install", answers=["y"], check=True).stdout
+    assert "Settle the merge" in said and "Settled" in said and "repair" not in said.lower()
     assert installed(box).keys() == {"protect-files", "test-gate", *base}
     assert box.tool("Read", file_path=box.write("a.vault", "x")).blocked
     assert "true" in box.hookpack("config", "test-gate.command").stdout

@@ -64,10 +64,9 @@ def test_a_malformed_entry_is_fatal_only_on_a_guard_event(groups):
 
 def test_warnings():
     assert settings_warnings(b'{"a": "// ,] NaN"}', "s.json") == []
-    text = '\ufeff{"disableAllHooks": true, "hooks": {"\\u001b[2J": []}}'
-    mark, disabled, unknown = settings_warnings(text.encode(), "s.json")
+    text = '\ufeff{"hooks": {"\\u001b[2J": []}}'
+    mark, unknown = settings_warnings(text.encode(), "s.json")
     assert "byte-order mark" in mark
-    assert "disableAllHooks" in disabled
     assert "hooks.\\u001b[2J is not a known event" in unknown
 
 

@@ -16,7 +16,7 @@ from hookpack.bundle.archive import write_zip
 from hookpack.bundle.bundle import Bundle
 from hookpack.errors import HookpackError
 from hookpack.index.builtin import runtime_bundle
-from hookpack.project.handlers import scope_entries
+from hookpack.project.handlers import own_entry
 from hookpack.project.lock import Lock, LockedPack, LockedRuntime, dump_lock
 from hookpack.project.scopes import KINDS, Scope
 from hookpack.runtime import process
@@ -48,13 +48,14 @@ def run_case(bundle: Bundle, case: Case) -> list[str]:
         env = _environment(case, payload, home, project)
         if case.git:
             _commit(project, env)
-        installed = scope_entries(scope, [bundle.metadata], shared=())
-        chosen = {
-            entry.handler["command"]: entry  # The client runs identical commands once.
-            for written, entry in zip(bundle.metadata.entries, installed, strict=True)
+        started = [
+            own_entry(scope, bundle.metadata, entry)
+            for entry in bundle.metadata.entries
             if entry.handler["type"] == "command"
-            and (written == case.only if case.only else would_start(entry, payload, project))
-        }
+            and (entry == case.only if case.only else would_start(entry, payload, project))
+        ]
+        # The client runs identical commands once.
+        chosen = {entry.handler["command"]: entry for entry in started}
         answers = [_send(entry, payload, project, env) for entry in chosen.values()]
         return list(_unmet(_placed(case.expect, project), answers, project))
 

@@ -10,6 +10,7 @@ from hookpack.cli.dialogue import carry_out
 from hookpack.cli.ui import output
 from hookpack.cli.ui.consent import Consent, accept_option
 from hookpack.cli.ui.progress import open_catalog
+from hookpack.errors import HookpackError
 from hookpack.install.lookup import Request, parse_request
 from hookpack.install.plan import Plan
 from hookpack.install.upgrade import Upgrade, plan_upgrade
@@ -51,21 +52,26 @@ def command(
     requests = [_parse(text) for text in texts]
     catalog = open_catalog(fingerprints, online=True)
 
-    if check:
-        return in_each_project(
-            lambda project: _report(
-                plan_upgrade(catalog, open_scope(project, scope_name), requests)
-            )
-        )
+    stranded: list[str] = []
+
+    def check_in(project: Path) -> int:
+        return _report(plan_upgrade(catalog, open_scope(project, scope_name), requests))
 
     def prepare(project: Path, notes: list[str]) -> Plan | None:
         upgrade = plan_upgrade(catalog, open_scope(project, scope_name), requests)
         for withdrawal in upgrade.withdrawals:
             output.line(withdrawal, color="red")
         notes += upgrade.notes
+        stranded.extend(upgrade.stranded)
         return upgrade.plan
 
-    return carry_out(prepare, Consent(dry_run, yes, fingerprints, accepted))
+    if check:
+        return in_each_project(check_in, verdict="are not up to date")
+    status = carry_out(prepare, Consent(dry_run, yes, fingerprints, accepted))
+    if stranded and not dry_run:
+        names = ", ".join(dict.fromkeys(stranded))
+        raise HookpackError(f"Revoked, with no newer version to take its place: {names}.")
+    return status
 
 
 def _report(upgrade: Upgrade) -> int:

@@ -12,6 +12,8 @@ from hookpack.settings.entries import entries_of
 if TYPE_CHECKING:
     from hookpack.install.adoption import Double
 
+_MAX_SHOWN = 60
+
 
 def offer_adoption(plan: Plan, consent: Consent, is_one_of_many: bool) -> None:
     """`--yes` agrees to the install, and never to this."""
@@ -32,12 +34,23 @@ def offer_adoption(plan: Plan, consent: Consent, is_one_of_many: bool) -> None:
         elif not can_ask:
             again = scope.command(f"install {double.packs[0]}")
             output.say(f"Both will run. To remove yours, run `{again}` at a terminal and answer.")
-        elif output.ask("If it does nothing else that you need, remove it?"):
+        elif _is_unwanted(double):
             unwanted.append(double.entry)
     if unwanted:
         copy = remove_hooks(scope, unwanted)
         output.say(f"Removed {output.count(len(unwanted), 'hook')}. The earlier file is kept as:")
         output.line(f"  {copy}")
+
+
+def _is_unwanted(double: "Double") -> bool:
+    for name, text in double.scripts.items():
+        output.line(f"{name}:", color="bold")
+        lines = text.expandtabs(4).splitlines()
+        for line in lines[:_MAX_SHOWN]:
+            output.code(line, lead="  ")
+        if lines[_MAX_SHOWN:]:
+            output.line(f"  and {output.count(len(lines) - _MAX_SHOWN, 'more line')}")
+    return output.ask("If it does nothing else that you need, remove it?")
 
 
 def _show(double: "Double", label: str, overlap: str) -> None:

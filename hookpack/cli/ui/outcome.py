@@ -15,6 +15,7 @@ _DONE = {
     "install": "installed",
     "replace": "installed",
     "convert": "converted",
+    "merge": "merged",
     "repair": "repaired",
 }
 _MAX_NAMED = 10

@@ -66,6 +66,11 @@ def field(label: str, *values: str) -> None:
         say(value, lead=f"  {'' if position else label:<9} ")
 
 
+def height(paragraphs: Iterable[str]) -> int:
+    """How many lines these take as warnings."""
+    return sum(len(textwrap.wrap(text, WIDTH - len("warning: "))) for text in paragraphs)
+
+
 def warn(text: str) -> None:
     _diagnose("warning: ", text, "yellow")
 

@@ -1,5 +1,9 @@
 """Showing a plan: all that the user is asked to agree to."""
 
+import io
+from contextlib import redirect_stdout
+from textwrap import shorten
+
 from hookpack.bundle.bundle import Bundle
 from hookpack.bundle.metadata import CAPABILITIES, read_metadata
 from hookpack.cli.ui import output
@@ -14,9 +18,14 @@ from hookpack.runtime._survey import Survey
 
 
 def show_plan(
-    plan: Plan, surveys: dict[str, Survey], fingerprints: tuple[str, ...], *, in_full: bool
+    plan: Plan,
+    surveys: dict[str, Survey],
+    fingerprints: tuple[str, ...],
+    *,
+    in_full: bool,
+    room: int,
 ) -> list[Diagnostic]:
-    """Returns the audit's findings. Only built-in packs are ever shown in brief."""
+    """Returns the audit's findings. Only built-in packs are shown in brief, in `room` lines."""
     packs = [pack for pack in plan.packs if _is_news(pack, fingerprints)]
     built_in = [pack for pack in packs if is_builtin(pack.candidate.bundle)]
     findings = []
@@ -25,9 +34,17 @@ def show_plan(
 
         findings = particulars.show_packs(plan, packs, surveys, fingerprints, in_full=in_full)
     if built_in and not in_full:
-        _show_briefly(plan, built_in, surveys)
+        tight = len(built_in) > 1 and _height(plan, built_in, surveys) > room
+        _show_briefly(plan, built_in, surveys, tight=tight)
     _show_totals(plan)
     return findings
+
+
+def _height(plan: Plan, packs: list[PackPlan], surveys: dict[str, Survey]) -> int:
+    with redirect_stdout(io.StringIO()) as draft:
+        _show_briefly(plan, packs, surveys, tight=False)
+        _show_totals(plan)
+    return draft.getvalue().count("\n")
 
 
 def _is_news(pack: PackPlan, fingerprints: tuple[str, ...]) -> bool:
@@ -36,7 +53,10 @@ def _is_news(pack: PackPlan, fingerprints: tuple[str, ...]) -> bool:
     return not is_trusted(pack.candidate.bundle, fingerprints, pack.locked.receipt)
 
 
-def _show_briefly(plan: Plan, packs: list[PackPlan], surveys: dict[str, Survey]) -> None:
+def _show_briefly(
+    plan: Plan, packs: list[PackPlan], surveys: dict[str, Survey], *, tight: bool
+) -> None:
+    """`tight` cuts each pack's sentence at the end of its first line."""
     if packs[0].candidate.why:
         output.say("These built-in packs suit this project:")
     elif len(packs) > 1:
@@ -44,10 +64,11 @@ def _show_briefly(plan: Plan, packs: list[PackPlan], surveys: dict[str, Survey])
     for number, pack in enumerate(packs, 1):
         name, metadata = pack.candidate.name, pack.candidate.bundle.metadata
         purpose = _purpose(pack, surveys.get(name))
-        if pack.candidate.why:
-            output.say(f"{name}: {purpose}", lead=f"{number}. ")
-        elif len(packs) > 1:
-            output.say(f"{heading(pack)}: {purpose}", lead="- ")
+        if pack.candidate.why or len(packs) > 1:
+            lead, title = (f"{number}. ", name) if pack.candidate.why else ("- ", heading(pack))
+            text = f"{title}: {purpose}"
+            width = output.WIDTH - len(lead)
+            output.say(shorten(text, width, placeholder=" ...") if tight else text, lead=lead)
         else:
             output.say(heading(pack), color="bold")
             output.say(purpose, lead="  ")

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from hookpack.install.workings import Working
 
 Workings = dict[tuple[str, str], "Working"]
+_STOP_ALL = ("hooks-disabled", "managed-policy", "client-too-old")
 
 
 def status_document(
@@ -49,8 +50,8 @@ def show_statuses(statuses: list[ScopeStatus], workings: Workings | None = None)
                     output.say(problem.message, lead="  ")
         for problem in status.problems:
             output.say(problem.message, color="red")
-        for warning in status.warnings:
-            output.warn(warning)
+    for warning in dict.fromkeys(each for status in statuses for each in status.warnings):
+        output.warn(warning)
     if not packs and all(status.ok for status in statuses):
         output.say("No packs are installed. `hookpack install` offers those that suit a project.")
 
@@ -64,7 +65,7 @@ def _state(status: ScopeStatus, pack: PackStatus) -> str:
         return "REVOKED"
     if pack.problems:
         return "FAILED"
-    if any(problem.rule in ("managed-policy", "client-too-old") for problem in status.problems):
+    if any(problem.rule in _STOP_ALL for problem in status.problems):
         return "WILL NOT RUN"
     return "ok"
 
