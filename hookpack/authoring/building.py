@@ -6,15 +6,13 @@ from pathlib import Path
 
 from hookpack.authoring.hook_checks import script_faults
 from hookpack.authoring.wiring import wiring_faults
-from hookpack.bundle.archive import read_zip
+from hookpack.bundle.archive import open_zip_file
 from hookpack.bundle.assemble import assemble
-from hookpack.bundle.bundle import Bundle, open_bundle, seal_bundle
-from hookpack.bundle.errors import BundleError
+from hookpack.bundle.bundle import Bundle, seal_bundle
 from hookpack.bundle.keys import Signer
-from hookpack.bundle.limits import MAX_ARCHIVE_BYTES
 from hookpack.bundle.metadata import VERSION_PATTERN, Metadata, read_metadata
 from hookpack.errors import HookpackError
-from hookpack.project.handlers import check_installable
+from hookpack.project.installable import check_installable
 
 # A whole key, not a mention of the header, which a secret scanner's source has.
 _PRIVATE_KEY = re.compile(rb"(?m)^-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----\r?\n[A-Za-z0-9+/]{60}")
@@ -61,10 +59,6 @@ def bundle_to_publish(source: Path, signer: Signer) -> Bundle:
     """A folder is built and signed, while a ZIP keeps its author's signature."""
     if source.is_dir():
         return build_bundle(source, signer)
-    try:
-        with source.open("rb") as file:
-            bundle = open_bundle(read_zip(file.read(MAX_ARCHIVE_BYTES + 1)))
-    except BundleError as error:
-        raise type(error)(f"{source}: {error}") from error
+    bundle = open_zip_file(source)
     check_installable(bundle.metadata)
     return bundle

@@ -8,9 +8,11 @@ import struct
 import zlib
 from collections.abc import Mapping
 from functools import lru_cache
+from pathlib import Path
 from typing import NamedTuple
 
-from hookpack.bundle.errors import BadArchive, NotRegularFile, TooLarge
+from hookpack.bundle.bundle import Bundle, open_bundle
+from hookpack.bundle.errors import BadArchive, BundleError, NotRegularFile, TooLarge, Unreadable
 from hookpack.bundle.folder import file_mode
 from hookpack.bundle.limits import MAX_ARCHIVE_BYTES, check_totals
 from hookpack.bundle.names import check_name, check_names
@@ -60,6 +62,17 @@ def _deflated(data: bytes) -> bytes:
     # For small files, setting up zlib's usual tables takes as long as the work.
     deflater = zlib.compressobj(zlib.Z_BEST_SPEED, wbits=-13, memLevel=6)
     return deflater.compress(data) + deflater.flush()
+
+
+def open_zip_file(path: Path) -> Bundle:
+    try:
+        with path.open("rb") as file:
+            return open_bundle(read_zip(file.read(MAX_ARCHIVE_BYTES + 1)))
+    except FileNotFoundError as error:
+        advice = "Check the path; `hookpack build` makes a bundle."
+        raise Unreadable(f"{path}: {error.strerror}. {advice}") from error
+    except BundleError as error:
+        raise type(error)(f"{path}: {error}") from error
 
 
 def read_zip(data: bytes) -> dict[str, bytes]:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from hookpack.errors import HookpackError
+from hookpack.project.scopes import all_scopes, find_project
 
 if TYPE_CHECKING:
     from hookpack.bundle.metadata import Metadata
@@ -71,7 +72,6 @@ def _metadata(pack: "Installed") -> "Metadata":
 def _installed(context: click.Context) -> "dict[str, Installed]":
     """Each pack in the narrowest scope that has it."""
     from hookpack.project.installed import installed_packs
-    from hookpack.project.scopes import all_scopes, find_project
 
     named = context.find_root().params.get("directories")
     project = Path(named[0]).expanduser() if named else find_project(Path.cwd())

@@ -1,4 +1,4 @@
-"""The option of every command that signs. Its value goes to `publish.keys.load_signer`."""
+"""The option of every command that signs. Its value goes to `authoring.keys.load_signer`."""
 
 import click
 

@@ -16,8 +16,8 @@ from hookpack.lint.faults import hook_faults
 from hookpack.project.client import age_faults, client_version
 from hookpack.project.handlers import is_hookpacks
 from hookpack.project.installed import installed_packs
-from hookpack.project.layers import MANAGED, Layer, read_layers
-from hookpack.project.scopes import all_scopes
+from hookpack.project.layers import Layer, read_layers
+from hookpack.project.scopes import MANAGED, all_scopes
 from hookpack.project.switches import (
     Switch,
     hook_switches,

@@ -27,6 +27,7 @@ from hookpack.bundle.metadata import (
 from hookpack.bundle.signature import PACK_NAMESPACE, claimed_key, sign
 from hookpack.index.errors import BadRegistry, StaleBuiltin, UnknownPack
 from hookpack.index.registry import REGISTRY_FILE, Registry, parse_registry
+from hookpack.index.versions import is_newer
 
 if TYPE_CHECKING:
     from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
@@ -51,6 +52,7 @@ def builtin_registry() -> Registry:
         raise BadRegistry(f"cannot read {path}: {error.strerror}; {_REMEDY}") from error
 
 
+@cache
 def builtin_names() -> list[str]:
     return sorted(filter(_is_builtin, os.listdir(BUILTIN_ROOT / "packs")))
 
@@ -138,11 +140,4 @@ def _development_key(manifest: bytes) -> "Ed25519PrivateKey":
 
 
 def is_later_release(version: str) -> bool:
-    if version == __version__:
-        return False
-    from packaging.version import InvalidVersion, Version
-
-    try:
-        return Version(version) > Version(__version__)
-    except InvalidVersion:
-        return False
+    return is_newer(version, __version__)

@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from hookpack.bundle.bundle import Bundle
 from hookpack.errors import HookpackError
-from hookpack.index.builtin import builtin_bundle
 from hookpack.index.company import source_names
 from hookpack.index.refresh import refresh_in_background
 from hookpack.project.signers import how_to_add
@@ -112,6 +111,3 @@ class Catalog:
 
     def bundle(self, index: "OpenIndex", pack: str, release: "Release") -> Bundle:
         return self.once((pack, release), lambda: index.bundle(pack, release))
-
-    def builtin(self, name: str) -> Bundle:
-        return self.once(("builtin", name), lambda: builtin_bundle(name))

@@ -6,12 +6,14 @@ from hookpack import __version__
 from hookpack.bundle.bundle import Bundle
 from hookpack.errors import HookpackError
 from hookpack.index.builtin import builtin_bundle, builtin_names, runtime_bundle
+from hookpack.index.request import recorded_specifier
+from hookpack.index.versions import best_version
 from hookpack.install.candidate import Candidate
-from hookpack.install.lookup import parse_request
-from hookpack.install.resolve import is_file_request, refuse_newer
+from hookpack.install.resolve import refuse_newer
 from hookpack.project.copies import DamagedCopy, installed_bundle, installed_runtime
 from hookpack.project.entries import owned_entries
-from hookpack.project.handlers import check_installable, is_listed
+from hookpack.project.handlers import is_listed
+from hookpack.project.installable import check_installable
 from hookpack.project.launcher_check import is_our_runtime
 from hookpack.project.lock import BUILTIN_SOURCE, Lock, LockedPack, LockedRuntime
 from hookpack.project.scopes import Scope
@@ -137,10 +139,7 @@ def _only_restores(lock: Lock, candidates: list[Candidate]) -> bool:
 
 
 def _brought_along(scope: Scope, lock: Lock, name: str, recorded: str) -> Candidate:
-    from hookpack.index.versions import best_version
-
-    request = None if is_file_request(recorded) else parse_request(recorded)
-    specifier = request.specifier if request else ""
+    specifier = recorded_specifier(recorded)
     if specifier and not best_version([__version__], specifier):
         names = " ".join(each for each, pack in lock.packs.items() if pack.source == BUILTIN_SOURCE)
         raise HookpackError(

@@ -7,9 +7,14 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from hookpack.bundle.metadata import Metadata
+from hookpack.install import folders
+from hookpack.install.housekeeping import support_files
+from hookpack.install.keep_consent import keeping_consent
 from hookpack.install.managed import readable_by_all
+from hookpack.install.options_files import plan_options, plan_schema
 from hookpack.install.writes import exclusively, perform, require_writable, resumable
 from hookpack.project.copies import DamagedCopy, installed_bundle
+from hookpack.project.entries import sound_metadata
 from hookpack.project.installed import Installed, installed_packs, require_installed
 from hookpack.project.lock import read_lock
 from hookpack.project.options import (
@@ -140,14 +145,6 @@ def _change(target: Target, key: str, new_value: Callable[[], Any]) -> Any:
 
 
 def _store(scope: Scope, assignment: Assignment) -> None:
-    # Showing options needs none of these.
-    from hookpack.install import folders
-    from hookpack.install.housekeeping import support_files
-    from hookpack.install.keep_consent import keeping_consent
-    from hookpack.install.plan import plan_options
-    from hookpack.install.schema_file import plan_schema
-    from hookpack.project.entries import sound_metadata
-
     write = plan_options(scope, [assignment])
     lock = read_lock(scope)
     schema = plan_schema(scope, sound_metadata(scope, lock.packs if lock else {}).values(), write)

@@ -6,10 +6,12 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
+from hookpack.errors import HookpackError
 from hookpack.install.housekeeping import keep_folder, support_files
 from hookpack.install.writes import Write
 from hookpack.project.format1 import folders as format1
-from hookpack.project.scopes import Scope
+from hookpack.project.lock import read_lock
+from hookpack.project.scopes import Scope, all_scopes
 from hookpack.runtime.files import TEMPORARY_SUFFIX, delete_file, replace
 
 
@@ -49,6 +51,22 @@ def sweep(scope: Scope) -> None:
     for path in leftovers(scope):
         if os.path.lexists(path):
             format1.delete(path)
+
+
+def base_is_ours(scope: Scope) -> bool:
+    """For a scope with no lock: whether the client's folder is there only for hookpack's sake."""
+    # With only our folder in it, it was made by a command that was cut off.
+    if scope.is_managed:
+        return False
+    if not scope.base.is_dir() or os.listdir(scope.base) == [scope.folder.name]:
+        return True
+    for other in all_scopes(scope.project):
+        try:
+            if other.base == scope.base and (lock := read_lock(other)) and lock.made_base:
+                return True
+        except HookpackError:
+            continue  # Another scope's damaged lock is no reason to refuse this one.
+    return False
 
 
 def is_vacant(scope: Scope) -> bool:

@@ -1,13 +1,13 @@
 """Which index, and which version, `[INDEX/]PACK[SPEC]` means."""
 
-import re
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from hookpack import __version__
-from hookpack.bundle.metadata import NAME_PATTERN
 from hookpack.errors import HookpackError
-from hookpack.index.builtin import BUILTIN_INDEX, builtin_names
+from hookpack.index.builtin import BUILTIN_INDEX, builtin_bundle, builtin_names
 from hookpack.index.errors import UnknownPack, UnknownVersion
+from hookpack.index.request import Request
+from hookpack.index.versions import best_version
 from hookpack.install.candidate import Candidate
 from hookpack.install.catalog import Catalog
 from hookpack.project.lock import BUILTIN_SOURCE, LockedPack
@@ -20,27 +20,11 @@ class AmbiguousPack(HookpackError):
     """More than one index has a pack of that name."""
 
 
-class Request(NamedTuple):
-    source: str | None
-    name: str
-    specifier: str = ""
-
-    @property
-    def recorded(self) -> str:
-        """For the lock, which is shared: each teammate has their own name for an index."""
-        return self.name + self.specifier
-
-
-def parse_request(text: str) -> Request | None:
-    match = re.fullmatch(rf"(?:({NAME_PATTERN})/)?({NAME_PATTERN})\s*([<>=!~].*)?", text.strip())
-    return Request(match[1], match[2], match[3] or "") if match else None
-
-
 def look_up(catalog: Catalog, request: Request, locked: LockedPack | None = None) -> Candidate:
     """Unless the request names an index, a pack stays with the one that it came from."""
     index = index_for(catalog, request, locked)
     if index is None:
-        return from_builtin(catalog, request)
+        return from_builtin(request)
     return catalog.once((id(index), request), lambda: _from_index(catalog, index, request))
 
 
@@ -61,23 +45,20 @@ def index_for(catalog: Catalog, request: Request, locked: LockedPack | None) -> 
     return catalog.once(("holder", name), lambda: _only_holder(catalog, name))
 
 
-def from_builtin(catalog: Catalog, request: Request) -> Candidate:
-    builtin_version(catalog, request)
-    return Candidate(request.recorded, catalog.builtin(request.name), BUILTIN_SOURCE)
+def from_builtin(request: Request) -> Candidate:
+    builtin_version(request)
+    return Candidate(request.recorded, builtin_bundle(request.name), BUILTIN_SOURCE)
 
 
-def builtin_version(catalog: Catalog, request: Request) -> str:
+def builtin_version(request: Request) -> str:
     """Refuse a request that no built-in pack meets. The pack itself is not read."""
-    if request.name not in catalog.once("builtin names", builtin_names):
+    if request.name not in builtin_names():
         raise no_such_pack(request.name)
-    if request.specifier:
-        from hookpack.index.versions import best_version
-
-        if not best_version([__version__], request.specifier):
-            raise UnknownVersion(
-                f"No version of {request.name} matches {request.specifier}: "
-                f"this hookpack carries {__version__}. Change the specifier, or upgrade hookpack."
-            )
+    if request.specifier and not best_version([__version__], request.specifier):
+        raise UnknownVersion(
+            f"No version of {request.name} matches {request.specifier}: "
+            f"this hookpack carries {__version__}. Change the specifier, or upgrade hookpack."
+        )
     return __version__
 
 

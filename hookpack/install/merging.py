@@ -5,6 +5,7 @@ import re
 from collections import Counter
 
 from hookpack.errors import HookpackError
+from hookpack.index.versions import is_newer
 from hookpack.project.copies import DamagedCopy, installed_bundle, place_of
 from hookpack.project.entries import owned_entries, present_entries
 from hookpack.project.handlers import is_hookpacks
@@ -134,8 +135,6 @@ def _each_pack_once(lock: bytes) -> bytes:
 
 def _better(scope: Scope, name: str, ours: LockedPack, theirs: LockedPack) -> LockedPack:
     """The newer one if it can be fetched, or else the one whose ZIP the merge has left."""
-    from hookpack.index.versions import is_newer
-
     newer, older = (theirs, ours) if is_newer(theirs.version, ours.version) else (ours, theirs)
     if newer.is_indexed or newer.source == BUILTIN_SOURCE:
         return newer

@@ -2,26 +2,22 @@
 
 import os
 from collections.abc import Collection
-from pathlib import Path
 from typing import NamedTuple
 
-from hookpack.bundle.archive import write_zip
-from hookpack.bundle.bundle import Bundle
 from hookpack.bundle.left_out import parts_needed
-from hookpack.errors import HookpackError
 from hookpack.install.agents import AgentPlan, plan_agents
 from hookpack.install.candidate import Candidate
 from hookpack.install.changes import PackPlan, RuntimePlan, plan_pack, plan_runtime, with_companions
 from hookpack.install.conflicts import refuse_second_creator
-from hookpack.install.housekeeping import support_files
+from hookpack.install.folders import base_is_ours
 from hookpack.install.merging import (
     needs_settling,
     settled_lock,
-    settled_options,
     settled_settings,
     sides,
 )
-from hookpack.install.schema_file import plan_schema
+from hookpack.install.options_files import plan_options, plan_schema
+from hookpack.install.pack_files import plan_archives, plan_support, plan_target
 from hookpack.install.writes import Write
 from hookpack.project.entries import (
     launcher_entries,
@@ -31,26 +27,22 @@ from hookpack.project.entries import (
     serves,
     sound_metadata,
 )
-from hookpack.project.format1.folders import untouched_markers
 from hookpack.project.handlers import is_listed
 from hookpack.project.launcher_check import has_launcher, is_read_alike
-from hookpack.project.lock import Lock, dump_lock, read_lock
+from hookpack.project.lock import Lock, dump_lock
 from hookpack.project.managed import is_unpacked, with_pins
 from hookpack.project.options import (
     Assignment,
-    edit_options,
     option_faults,
     parse_options,
     personal_options,
 )
-from hookpack.project.scopes import Scope, all_scopes
+from hookpack.project.scopes import Scope
 from hookpack.project.signers import is_trusted
 from hookpack.project.small_files import read_if_present
 from hookpack.runtime._options import Layer
 from hookpack.settings.document import settings_warnings
 from hookpack.settings.edit import add_entries, remove_entries
-
-_deflated: dict[tuple[str, str], bytes] = {}  # A rollout writes one bundle to many projects.
 
 
 class Plan(NamedTuple):
@@ -199,8 +191,8 @@ def plan_install(
         runtime,
         assignments,
         old.made_base,
-        archives=_plan_archives(scope, list(packs.values()), runtime),
-        support=_plan_support(scope, converting=interim.has_folders) + _plan_target(scope),
+        archives=plan_archives(scope, list(packs.values()), runtime),
+        support=plan_support(scope, converting=interim.has_folders) + plan_target(scope),
         schema=plan_schema(scope, metadata.values(), options),
         options=options,
         lock=Write(scope.lock_file, lock_before, lock_interim),
@@ -209,75 +201,3 @@ def plan_install(
         old_folders=[name for name, pack in interim.packs.items() if pack.retired_folder],
         agents=agent_plans,
     )
-
-
-def plan_options(scope: Scope, assignments: list[Assignment]) -> Write:
-    before = read_if_present(scope.options_file)
-    settled = settled_options(scope, before)
-    after = edit_options(settled, assignments, scope.label(scope.options_file))
-    return options_write(scope, before, after)
-
-
-def options_write(scope: Scope, before: bytes | None, after: bytes | None) -> Write:
-    """A file that the user has linked here is emptied rather than deleted."""
-    if before is not None and after is None and scope.options_file.is_symlink():
-        after = b"{}\n"
-    return Write(scope.options_file, before, after)
-
-
-def base_is_ours(scope: Scope) -> bool:
-    """For a scope with no lock: whether the client's folder is there only for hookpack's sake."""
-    # With only our folder in it, it was made by a command that was cut off.
-    if scope.is_managed:
-        return False
-    if not scope.base.is_dir() or os.listdir(scope.base) == [scope.folder.name]:
-        return True
-    for other in all_scopes(scope.project):
-        try:
-            if other.base == scope.base and (lock := read_lock(other)) and lock.made_base:
-                return True
-        except HookpackError:
-            continue  # Another scope's damaged lock is no reason to refuse this one.
-    return False
-
-
-def _lacks_content(path: Path) -> bool:
-    """Missing, or emptied by a power cut. What the user has edited or linked stays."""
-    return not os.path.lexists(path) or path.lstat().st_size == 0
-
-
-def _plan_support(scope: Scope, converting: bool) -> list[Write]:
-    outdated = untouched_markers(scope) if converting else []
-    return [
-        Write(path, None, data)
-        for path, data in support_files(scope).items()
-        if _lacks_content(path) or path in outdated
-    ]
-
-
-def _plan_target(scope: Scope) -> list[Write]:
-    """Later commands on a staged folder must write entries for the same place."""
-    wanted = os.fsencode(scope.target) + b"\n"
-    is_due = scope.target and read_if_present(scope.target_file) != wanted
-    return [Write(scope.target_file, None, wanted)] if is_due else []
-
-
-def _plan_archives(scope: Scope, packs: list[PackPlan], runtime: RuntimePlan) -> list[Write]:
-    """A sound ZIP is never written again, since another build of zlib would give other bytes."""
-    writes = [
-        Write(scope.archive(pack.candidate.name), None, _archive(pack.candidate.bundle))
-        for pack in packs
-        if pack.copies_files
-    ]
-    if runtime.copies_files:
-        writes.append(Write(scope.runtime_file, None, _archive(runtime.bundle)))
-    if not has_launcher(scope, runtime.bundle):
-        writes.append(Write(scope.launcher_file, None, runtime.bundle.files["run.sh"]))
-    return writes
-
-
-def _archive(bundle: Bundle) -> bytes:
-    key = (bundle.digest, bundle.signer)
-    if key not in _deflated:
-        _deflated[key] = write_zip(bundle.files, deflate=True)
-    return _deflated[key]

@@ -7,7 +7,8 @@ from hookpack.install.candidate import Candidate
 from hookpack.install.catalog import Catalog
 from hookpack.install.merging import settled_lock
 from hookpack.install.plan import Plan, plan_install
-from hookpack.install.resolve import resolve, restore, suggest
+from hookpack.install.resolve import resolve, restore
+from hookpack.install.suggest import suggest
 from hookpack.project.agents import agents_in_sight, limits
 from hookpack.project.options import Assignment, effective_options, parse_assignment, with_items
 from hookpack.project.scopes import Scope
@@ -28,7 +29,7 @@ def plan_request(
     elif lock and lock.packs:
         candidates = restore(catalog, scope, lock)
     else:
-        candidates = suggest(catalog, scope.project)
+        candidates = suggest(scope.project)
         if not candidates:
             raise HookpackError("No pack suits this project by its files. Name the one you want.")
     assignments = [_assignment(candidates, *setting) for setting in settings]

@@ -1,24 +1,20 @@
 """From what the user asked for to verified bundles. Nothing here writes or runs anything."""
 
 import contextlib
-import glob
-import os
 from pathlib import Path
 
-from hookpack.bundle.archive import read_zip
-from hookpack.bundle.bundle import open_bundle
-from hookpack.bundle.limits import MAX_ARCHIVE_BYTES
+from hookpack.bundle.archive import open_zip_file
 from hookpack.errors import HookpackError
-from hookpack.index.builtin import builtin_metadata, builtin_names, is_later_release
+from hookpack.index.builtin import builtin_names, is_later_release
+from hookpack.index.request import Request, is_file_request, parse_request
+from hookpack.index.versions import is_newer
 from hookpack.install.candidate import Candidate
 from hookpack.install.catalog import Catalog
-from hookpack.install.lookup import Request, from_builtin, look_up, no_such_pack, parse_request
+from hookpack.install.lookup import from_builtin, look_up, no_such_pack
 from hookpack.project.copies import DamagedCopy, installed_bundle
 from hookpack.project.lock import BUILTIN_SOURCE, Lock, LockedPack
 from hookpack.project.scopes import Scope
 from hookpack.project.signers import is_builtin, is_trusted, withdrawal
-from hookpack.runtime.files import read_start
-from hookpack.runtime.paths import VCS_MARKERS, ancestors, checkout_top
 
 
 class Downgrade(HookpackError):
@@ -35,33 +31,14 @@ def resolve(catalog: Catalog, requests: list[str], lock: Lock | None = None) -> 
     return list(chosen.values())
 
 
-def is_file_request(request: str) -> bool:
-    return request.lower().endswith(".zip")
-
-
 def restore(catalog: Catalog, scope: Scope, lock: Lock) -> list[Candidate]:
     """A candidate for each pack that the lock names: the installed copy, if that is sound."""
     return [
-        (_from_its_index if locked.is_indexed else _restored)(catalog, scope, name, locked)
+        _from_its_index(catalog, scope, name, locked)
+        if locked.is_indexed
+        else _restored(scope, name, locked)
         for name, locked in lock.packs.items()
     ]
-
-
-def suggest(catalog: Catalog, project: Path) -> list[Candidate]:
-    """The built-in packs that suit the project, judged by its files."""
-    candidates = []
-    for name in builtin_names():
-        for suit in builtin_metadata(name).suits:
-            found = _first_match(project, suit.any)
-            if (found or not suit.any) and not _first_match(project, suit.none):
-                is_evidence = found and "*" not in suit.any
-                why = f"{suit.why.rstrip('.')} (found {found})" if is_evidence else suit.why
-                offered = from_builtin(catalog, Request(None, name))
-                candidates.append(
-                    offered._replace(why=why, evidence=str(found) if is_evidence else "")
-                )
-                break
-    return candidates
 
 
 def refuse_newer(name: str, version: str) -> None:
@@ -70,25 +47,6 @@ def refuse_newer(name: str, version: str) -> None:
         raise HookpackError(
             f"The installed {name} {version} comes from a newer release: upgrade hookpack."
         )
-
-
-def _first_match(project: Path, patterns: list[str]) -> str | None:
-    for entry in patterns:
-        pattern, _, text = entry.partition("#")
-        below = pattern.removeprefix(".../")
-        folders = [project] if below == pattern else _up_to_checkout(project)
-        if below == "$P4CONFIG":
-            below = glob.escape(os.environ.get("P4CONFIG", ""))
-        for folder in folders:
-            for name in glob.iglob(below, root_dir=folder):
-                if not text or text.encode() in read_start(str(folder / name), 1 << 20):
-                    return name
-    return None
-
-
-def _up_to_checkout(project: Path) -> list[Path]:
-    top = checkout_top(str(project), VCS_MARKERS)
-    return [Path(each) for each in ancestors(str(project), top)]
 
 
 def _resolved(catalog: Catalog, text: str, installed: dict[str, LockedPack]) -> Candidate:
@@ -100,14 +58,13 @@ def _resolved(catalog: Catalog, text: str, installed: dict[str, LockedPack]) -> 
     locked = installed.get(request.name)
     candidate = look_up(catalog, request, locked)
     root = candidate.source.get("fingerprint")
-    if locked and root and root == locked.source.get("fingerprint") and not request.specifier:
-        from hookpack.index.versions import is_newer
-
-        if is_newer(locked.version, version := candidate.bundle.metadata.version):
-            raise Downgrade(
-                f"{request.name} {locked.version} is installed, and the best on offer is older. "
-                f"To downgrade, ask for '{request.name}=={version}'."
-            )
+    version = candidate.bundle.metadata.version
+    is_same_index = locked and root and root == locked.source.get("fingerprint")
+    if locked and is_same_index and not request.specifier and is_newer(locked.version, version):
+        raise Downgrade(
+            f"{request.name} {locked.version} is installed, and the best on offer is older. "
+            f"To downgrade, ask for '{request.name}=={version}'."
+        )
     return candidate
 
 
@@ -127,7 +84,7 @@ def _from_its_index(catalog: Catalog, scope: Scope, name: str, locked: LockedPac
     return found._replace(request=locked.request)
 
 
-def _restored(catalog: Catalog, scope: Scope, name: str, locked: LockedPack) -> Candidate:
+def _restored(scope: Scope, name: str, locked: LockedPack) -> Candidate:
     if locked.source == BUILTIN_SOURCE:
         refuse_newer(name, locked.version)
     ships_with_us = locked.source == BUILTIN_SOURCE and name in builtin_names()
@@ -146,22 +103,14 @@ def _restored(catalog: Catalog, scope: Scope, name: str, locked: LockedPack) -> 
             return Candidate(locked.request, bundle, locked.source)
         if not ships_with_us:
             return Candidate(locked.request, bundle, {})
-    candidate = from_builtin(catalog, Request(None, name))
+    candidate = from_builtin(Request(None, name))
     if candidate.bundle.metadata.version == locked.version:
         return candidate._replace(request=locked.request)
     return candidate
 
 
 def _from_zip(path: Path) -> Candidate:
-    try:
-        with path.open("rb") as file:
-            bundle = open_bundle(read_zip(file.read(MAX_ARCHIVE_BYTES + 1)))
-    except FileNotFoundError as error:
-        raise HookpackError(
-            f"{path}: {error.strerror}. Check the path; `hookpack build` makes a bundle."
-        ) from error
-    except HookpackError as error:
-        raise HookpackError(f"{path}: {error}") from error
+    bundle = open_zip_file(path)
     if revoked := withdrawal(bundle, None):
         raise revoked
     # Only the file's name is recorded: the lock is shared, and holds no machine's paths.

@@ -10,8 +10,7 @@ from hookpack.install.agents import AgentPlan, plan_agents, write_agents
 from hookpack.install.keep_consent import keeping_consent
 from hookpack.install.managed import prepare_folder, readable_by_all
 from hookpack.install.merging import without_twins
-from hookpack.install.plan import base_is_ours, options_write
-from hookpack.install.schema_file import plan_schema
+from hookpack.install.options_files import options_write, plan_schema
 from hookpack.install.writes import Write, exclusively, perform, require_writable, resumable
 from hookpack.project.copies import unlocked_archives
 from hookpack.project.entries import (
@@ -52,7 +51,7 @@ class Removal(NamedTuple):
 def plan_removal(scope: Scope, names: list[str] | None, agents: Collection[str] = ()) -> Removal:
     """What removing those packs, or all of them, and those agents' entries would change."""
     found = read_lock(scope)
-    lock = found or Lock({}, {}, base_is_ours(scope))
+    lock = found or Lock({}, {}, folders.base_is_ours(scope))
     label = scope.label(scope.settings_file)
     before = read_if_present(scope.settings_file)
     after = before and without_twins(scope, before)

@@ -4,12 +4,13 @@ from typing import NamedTuple
 
 from hookpack import __version__
 from hookpack.errors import HookpackError
-from hookpack.index.builtin import IN_DEVELOPMENT, runtime_bundle
+from hookpack.index.builtin import IN_DEVELOPMENT, builtin_bundle, runtime_bundle
 from hookpack.index.errors import RevokedKey, RevokedVersion, UnknownVersion
+from hookpack.index.request import Request, recorded_specifier
 from hookpack.index.versions import best_version, is_newer
 from hookpack.install.candidate import Candidate
 from hookpack.install.catalog import Catalog
-from hookpack.install.lookup import Request, builtin_version, index_for, look_up, parse_request
+from hookpack.install.lookup import builtin_version, index_for, look_up
 from hookpack.install.plan import Plan, plan_install
 from hookpack.install.resolve import refuse_newer
 from hookpack.project.installed import installed_packs
@@ -65,9 +66,7 @@ def next_step(catalog: Catalog, scope: Scope, asked: Request, locked: LockedPack
         return Step(None, f"{title} came from a file. For a newer one, run `{install}`.")
     if locked.source == BUILTIN_SOURCE:
         refuse_newer(name, locked.version)
-    recorded = parse_request(locked.request)
-    specifier = recorded.specifier if recorded and not locked.request.endswith(".zip") else ""
-    request = asked._replace(specifier=asked.specifier or specifier)
+    request = asked._replace(specifier=asked.specifier or recorded_specifier(locked.request))
     index = index_for(catalog, request, locked)
     if (index.origin if index else {}).get("fingerprint") != locked.source.get("fingerprint"):
         raise HookpackError(
@@ -78,10 +77,7 @@ def next_step(catalog: Catalog, scope: Scope, asked: Request, locked: LockedPack
         name, locked.version, locked.digest, locked.keys
     )
     try:
-        if index:
-            best = index.choose(name, request.specifier).version
-        else:
-            best = builtin_version(catalog, request)
+        best = index.choose(name, request.specifier).version if index else builtin_version(request)
     except (RevokedVersion, RevokedKey, UnknownVersion):
         if asked.specifier:
             raise
@@ -89,7 +85,7 @@ def next_step(catalog: Catalog, scope: Scope, asked: Request, locked: LockedPack
     # Only a specifier on this command line that rules out the present version asks for less.
     ruled_out = asked.specifier and not best_version([locked.version], asked.specifier)
     # A development version changes its packs and keeps its number.
-    edited = not index and best == locked.version and _was_edited(catalog, name, locked)
+    edited = not index and best == locked.version and _was_edited(name, locked)
     if is_newer(best, locked.version) or ruled_out or edited:
         return Step(look_up(catalog, request, locked), withdrawal=str(revoked or ""))
     newest = _newest(catalog, request, locked)
@@ -113,15 +109,15 @@ def runtime_is_behind(lock: Lock) -> bool:
     return IN_DEVELOPMENT and lock.runtime.digest != runtime_bundle().digest
 
 
-def _was_edited(catalog: Catalog, name: str, locked: LockedPack) -> bool:
+def _was_edited(name: str, locked: LockedPack) -> bool:
     is_ours = IN_DEVELOPMENT and locked.version == __version__
-    return is_ours and catalog.builtin(name).digest != locked.digest
+    return is_ours and builtin_bundle(name).digest != locked.digest
 
 
 def _newest(catalog: Catalog, request: Request, locked: LockedPack) -> str | None:
     try:
         if index := index_for(catalog, request, locked):
             return index.choose(request.name).version
-        return builtin_version(catalog, request._replace(specifier=""))
+        return builtin_version(request._replace(specifier=""))
     except (RevokedVersion, RevokedKey, UnknownVersion):
         return None

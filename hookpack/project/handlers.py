@@ -4,7 +4,6 @@ This text is committed in every project that uses a pack, and `verify` compares 
 here makes every install out of date.
 """
 
-import json
 import re
 from collections.abc import Collection, Sequence
 from pathlib import Path
@@ -13,7 +12,8 @@ from typing import Any, NamedTuple
 from hookpack.bundle.metadata import LAUNCHER_COMMAND, NAME_PATTERN, Metadata
 from hookpack.errors import HookpackError
 from hookpack.project.format1.entries import folder_run_by
-from hookpack.project.placeholders import from_arguments, from_shell, has_placeholder, quote
+from hookpack.project.installable import check_installable
+from hookpack.project.placeholders import from_arguments, from_shell, quote
 from hookpack.project.scopes import Scope
 from hookpack.runtime._boot.sharing import joined_matcher, shared_matcher
 from hookpack.runtime._facts.events import EVENTS
@@ -59,10 +59,6 @@ _OURS = re.compile(
 )
 
 
-class UnsupportedHandler(HookpackError):
-    """The handler works only when the client loads the plugin itself."""
-
-
 class _Member(NamedTuple):
     """One pack's part in an entry."""
 
@@ -90,23 +86,6 @@ def scope_entries(scope: Scope, packs: Sequence[Metadata], shared: Collection[st
         if any(entry.handler["type"] != "command" for entry in pack.entries):
             apart.append(_revocation_entry(scope, pack.name))
     return [_shared_entry(scope, members) for members in together.values()] + apart
-
-
-def check_installable(metadata: Metadata) -> None:
-    reasons = [
-        f"its {entry.event} hook {reason}"
-        for entry in metadata.entries
-        if (reason := _obstacle(entry.handler))
-    ] + [
-        f"it requires {variable} from its userConfig, which the client asks for only in a plugin"
-        for variable, required in metadata.user_config.items()
-        if required
-    ]
-    if reasons:
-        raise UnsupportedHandler(
-            f"{metadata.name} cannot be installed: {reasons[0]}. "
-            "Load it as a plugin instead, with `claude --plugin-dir`."
-        )
 
 
 def is_ours(entry: Entry, scope: Scope) -> bool:
@@ -255,24 +234,3 @@ def _failure(scope: Scope, event: str, guards: list[str]) -> str:
     if scope.name == "project":
         notice = f"[ -d .keep ] && [ ! -e lock.toml ] || {notice}"  # A branch from before it.
     return notice if scope.is_managed else f'[ "$HOOKPACK_DISABLE" ] || {notice}'
-
-
-def _obstacle(handler: dict[str, Any]) -> str | None:
-    text = json.dumps(handler)
-    if "${user_config." in text:
-        return "uses ${user_config.*}, which a settings file cannot"
-    if handler["type"] != "command" and has_placeholder(text):
-        return "uses ${CLAUDE_PLUGIN_*} outside a command, which a settings file cannot"
-    if handler["type"] == "mcp_tool" and handler["server"].startswith("plugin:"):
-        return f"calls {handler['server']}, a plugin's MCP server, which hookpack does not start"
-    if handler.get("shell", "bash") != "bash":
-        return f"needs {handler['shell']}, and hookpack starts hooks with sh"
-    if _holds_null(handler):
-        return "holds a null, which the lock cannot record"
-    return None
-
-
-def _holds_null(value: Any) -> bool:
-    if isinstance(value, dict):
-        value = list(value.values())
-    return any(map(_holds_null, value)) if isinstance(value, list) else value is None

@@ -5,8 +5,7 @@ from typing import Any, NamedTuple
 
 from hookpack.errors import HookpackError
 from hookpack.index.company import managed_base
-from hookpack.project.scopes import MANAGED as MANAGED
-from hookpack.project.scopes import all_scopes
+from hookpack.project.scopes import MANAGED, all_scopes
 from hookpack.project.small_files import read_if_present
 from hookpack.settings.document import parse_settings
 

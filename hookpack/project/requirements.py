@@ -1,18 +1,17 @@
 """`verify --require`: whether a pack is installed, new enough and switched on."""
 
-import re
+import contextlib
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from packaging.specifiers import InvalidSpecifier, SpecifierSet
-from packaging.version import InvalidVersion, Version
-
-from hookpack.bundle.metadata import NAME_PATTERN, Metadata
+from hookpack.bundle.metadata import Metadata
 from hookpack.diagnostics import Diagnostic
 from hookpack.errors import HookpackError
+from hookpack.index.request import Request, parse_request
+from hookpack.index.versions import BadSpecifier, best_version
 from hookpack.project.copies import installed_bundle
-from hookpack.project.layers import Layer
+from hookpack.project.layers import Layer, read_layers
 from hookpack.project.options import effective_options, read_options
 from hookpack.project.scopes import Scope
 from hookpack.project.switches import (
@@ -26,13 +25,6 @@ from hookpack.project.verification import PackStatus, ScopeStatus
 from hookpack.runtime import _options
 
 
-class Requirement(NamedTuple):
-    text: str
-    source: str | None
-    name: str
-    versions: SpecifierSet
-
-
 class Loosening(NamedTuple):
     scope: str
     option: str
@@ -41,24 +33,21 @@ class Loosening(NamedTuple):
 
 
 class Verdict(NamedTuple):
-    requirement: Requirement
+    requirement: Request
     problems: list[Diagnostic]  # Of the rules missing, version, disabled and damaged.
     loosened: list[Loosening]
 
 
-def parse_requirement(text: str) -> Requirement:
-    match = re.fullmatch(rf"(?:({NAME_PATTERN})/)?({NAME_PATTERN})\s*([<>=!~].*)?", text.strip())
-    try:
-        if match:
-            return Requirement(text, match[1], match[2], SpecifierSet(match[3] or ""))
-    except InvalidSpecifier:
-        pass
+def parse_requirement(text: str) -> Request:
+    if request := parse_request(text):
+        with contextlib.suppress(BadSpecifier):
+            best_version([], request.specifier)
+            return request
     raise HookpackError(f"{text!r} is not a requirement. Write PACK, or 'PACK>=1.2'.")
 
 
-def check_requirement(
-    wanted: Requirement, project: Path, statuses: list[ScopeStatus], layers: list[Layer]
-) -> Verdict:
+def check_requirement(wanted: Request, project: Path, statuses: list[ScopeStatus]) -> Verdict:
+    layers = read_layers(project)
     verdict = Verdict(wanted, [], [])
     ordered = sorted(statuses, key=lambda status: status.scope.breadth)
     copies = [(s.scope, pack) for s in ordered for pack in s.packs if pack.name == wanted.name]
@@ -85,15 +74,12 @@ def check_requirement(
     return verdict
 
 
-def _version_problems(wanted: Requirement, scope: Scope, pack: PackStatus) -> list[Diagnostic]:
+def _version_problems(wanted: Request, scope: Scope, pack: PackStatus) -> list[Diagnostic]:
     problems = []
-    try:
-        fits = wanted.versions.contains(Version(pack.locked.version), prereleases=True)
-    except InvalidVersion:
-        fits = not wanted.versions
-    if not fits:
-        install = scope.command(f"install '{pack.name}{wanted.versions}'")
-        message = f"{pack.name} is {pack.locked.version}, not {wanted.versions}. Run `{install}`."
+    version, specifier = pack.locked.version, wanted.specifier
+    if specifier and not best_version([version], specifier):
+        install = scope.command(f"install '{wanted.recorded}'")
+        message = f"{pack.name} is {version}, not {specifier}. Run `{install}`."
         problems.append(Diagnostic("version", message))
     if wanted.source and pack.locked.source.get("name") != wanted.source:
         message = f"The {pack.name} installed here is not from the index {wanted.source}."

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from hookpack.bundle.metadata import Metadata
 from hookpack.diagnostics import Diagnostic, error_if
-from hookpack.project.layers import MANAGED, Layer
+from hookpack.project.layers import Layer
 from hookpack.project.options import switched_off_in
-from hookpack.project.scopes import Scope
+from hookpack.project.scopes import MANAGED, Scope
 from hookpack.runtime import _options
 from hookpack.runtime._consent import has_consent
 from hookpack.runtime._facts.variables import CLIENT_MODES_WITHOUT_HOOKS, takes_over_shells

@@ -7,7 +7,8 @@ import pytest
 from hookpack.authoring.keys import load_signer
 from hookpack.index.errors import LimitedKey
 from hookpack.index.registry import Revocation
-from hookpack.index.verify.rules import Pin, accept_index
+from hookpack.index.verify.pin import Pin
+from hookpack.index.verify.rules import accept_index
 from hookpack.index.writing import edits
 from tests.install.plugins import plugin
 

@@ -8,7 +8,7 @@ from hookpack.authoring.keys import load_signer
 from hookpack.bundle.left_out import parts_left_out, parts_needed
 from hookpack.index.verify import fences
 from hookpack.index.verify.keys import Keys
-from hookpack.index.verify.rules import roots_vouching
+from hookpack.index.verify.receipts import roots_vouching
 from hookpack.index.writing import edits
 from hookpack.index.writing.destination import open_destination
 from hookpack.install.notes import release_notes

@@ -10,7 +10,8 @@ from hookpack.bundle.signature import PACK_NAMESPACE
 from hookpack.errors import HookpackError
 from hookpack.index import errors
 from hookpack.index.registry import REGISTRY_FILE
-from hookpack.index.verify.rules import INDEX_NAMESPACE, SIGNATURE_FILE, Pin, read_signature
+from hookpack.index.verify.pin import Pin
+from hookpack.index.verify.rules import INDEX_NAMESPACE, SIGNATURE_FILE, read_signature
 from hookpack.index.writing import edits
 from tests.support.memory_index import MemoryIndex, new_signer, small_bundle
 

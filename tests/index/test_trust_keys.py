@@ -6,7 +6,7 @@ import tomli_w
 from hookpack.index import errors
 from hookpack.index.registry import KeyStatement
 from hookpack.index.verify.keys import KEYS_NAMESPACE, Change, Retirement
-from hookpack.index.verify.rules import roots_vouching
+from hookpack.index.verify.receipts import roots_vouching
 from hookpack.index.verify.seals import Tree, seal_from
 from tests.support.memory_index import MemoryIndex, new_signer, small_bundle
 

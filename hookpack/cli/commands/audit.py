@@ -109,7 +109,8 @@ def _audit(
     if target is None or path.is_dir():
         return audit_repository_or_pack(path, fingerprints)
     from hookpack.cli.ui.progress import open_catalog
-    from hookpack.install.resolve import is_file_request, resolve
+    from hookpack.index.request import is_file_request
+    from hookpack.install.resolve import resolve
 
     if is_file_request(target):
         return audit_bundle(resolve(open_catalog(), [str(path)])[0].bundle)

@@ -11,7 +11,7 @@ from hookpack.cli.ui import output
 from hookpack.cli.ui.consent import Consent, accept_option
 from hookpack.cli.ui.progress import open_catalog
 from hookpack.errors import HookpackError
-from hookpack.install.lookup import Request, parse_request
+from hookpack.index.request import Request, parse_request
 from hookpack.install.plan import Plan
 from hookpack.install.upgrade import Upgrade, plan_upgrade
 from hookpack.project.scopes import open_scope

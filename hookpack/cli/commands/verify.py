@@ -1,7 +1,7 @@
 """`hookpack verify`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -17,20 +17,15 @@ from hookpack.cli.ui import output
 from hookpack.cli.ui.progress import open_catalog
 from hookpack.cli.ui.status import problem_row, show_statuses, status_document
 from hookpack.errors import HookpackError
+from hookpack.index.request import Request
 from hookpack.install.revocations import add_revocations
 from hookpack.project.obstacles import add_obstacles
+from hookpack.project.requirements import Verdict, check_requirement, parse_requirement
 from hookpack.project.rules import add_rule_faults
 from hookpack.project.verification import check_scope
 
-if TYPE_CHECKING:
-    from hookpack.project.requirements import Requirement, Verdict
 
-
-def _parse(_: click.Context, __: click.Parameter, texts: tuple[str, ...]) -> list["Requirement"]:
-    if not texts:
-        return []
-    from hookpack.project.requirements import parse_requirement
-
+def _parse(_: click.Context, __: click.Parameter, texts: tuple[str, ...]) -> list[Request]:
     try:
         return [parse_requirement(text) for text in texts]
     except HookpackError as error:
@@ -60,7 +55,7 @@ def _parse(_: click.Context, __: click.Parameter, texts: tuple[str, ...]) -> lis
 @format_option
 def command(
     fingerprints: tuple[str, ...],
-    required: list["Requirement"],
+    required: list[Request],
     refresh: bool,
     plugins: tuple[str, ...],
     scope_name: str | None,
@@ -91,13 +86,7 @@ def command(
             add_revocations(catalog, statuses, strict=True)
         add_obstacles(statuses)
         add_rule_faults(statuses)
-        verdicts = []
-        if required:
-            from hookpack.project.layers import read_layers
-            from hookpack.project.requirements import check_requirement
-
-            layers = read_layers(project)
-            verdicts = [check_requirement(each, project, statuses, layers) for each in required]
+        verdicts = [check_requirement(each, project, statuses) for each in required]
         ok = all(s.ok for s in statuses) and not any(verdict.problems for verdict in verdicts)
         if style == "json":
             document = status_document(project, statuses)
@@ -131,18 +120,18 @@ def _verify_plugins(subjects: tuple[str, ...], fingerprints: tuple[str, ...], st
     return 0 if ok else 1
 
 
-def _row(verdict: "Verdict") -> dict[str, Any]:
+def _row(verdict: Verdict) -> dict[str, Any]:
     return {
-        "requirement": verdict.requirement.text,
+        "requirement": str(verdict.requirement),
         "ok": not verdict.problems,
         "problems": [problem_row(problem) for problem in verdict.problems],
         "loosened": [loosening._asdict() for loosening in verdict.loosened],
     }
 
 
-def _show(verdict: "Verdict") -> None:
+def _show(verdict: Verdict) -> None:
     state, color = ("FAILED", "red") if verdict.problems else ("ok", None)
-    output.line(f"required {verdict.requirement.text}: {state}", color=color)
+    output.line(f"required {verdict.requirement}: {state}", color=color)
     for problem in verdict.problems:
         output.say(problem.message, lead="  ")
     for scope, option, value, _ in verdict.loosened:

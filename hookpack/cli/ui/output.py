@@ -11,6 +11,7 @@ from typing import Any
 
 import click
 
+from hookpack.runtime.errors import explain_os_error
 from hookpack.runtime.text import printable
 
 WIDTH = 80
@@ -81,8 +82,6 @@ def note(text: str) -> None:
 
 def failure(error: Exception | str, about: str = "") -> None:
     if isinstance(error, OSError):
-        from hookpack.runtime.errors import explain_os_error
-
         error = explain_os_error(error)
     _diagnose("error: ", f"{about}{error}", "red")
 

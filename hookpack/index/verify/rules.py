@@ -13,6 +13,7 @@ from collections.abc import Callable
 from datetime import datetime
 from typing import Any
 
+from hookpack.bundle.archive import read_zip
 from hookpack.bundle.bundle import Bundle, open_bundle
 from hookpack.bundle.errors import BadSignature, BundleError
 from hookpack.bundle.manifest import digest_of
@@ -35,9 +36,8 @@ from hookpack.index.errors import (
 from hookpack.index.registry import REGISTRY_FILE, Registry, Release, parse_registry
 from hookpack.index.verify.fences import ADVICE, checked_fence
 from hookpack.index.verify.keys import Keys, follow_keys
-from hookpack.index.verify.pin import Pin as Pin
+from hookpack.index.verify.pin import Pin
 from hookpack.index.verify.receipts import RECEIPT_FORMAT, publisher_of
-from hookpack.index.verify.receipts import roots_vouching as roots_vouching
 from hookpack.index.verify.seals import Tree, claim_of, claims_by
 
 INDEX_NAMESPACE = "hookpack-index"
@@ -98,8 +98,6 @@ class VerifiedIndex:
         return release
 
     def accept_archive(self, pack: str, release: Release, data: bytes) -> Bundle:
-        from hookpack.bundle.archive import read_zip
-
         subject, archive = f"{pack} {release.version}", release.archive
         if archive is None or (archive.size, archive.digest) != (len(data), digest_of(data)):
             raise ChangedBundle(

@@ -1,4 +1,4 @@
-"""Keeping options.schema.json in step with the installed packs."""
+"""Planning the changes to options.json, and keeping its schema in step with the packs."""
 
 import contextlib
 import json
@@ -7,14 +7,30 @@ from typing import Any
 
 from hookpack.bundle.metadata import Metadata
 from hookpack.errors import HookpackError
+from hookpack.install.merging import settled_options
 from hookpack.install.writes import Write
 from hookpack.project.entries import sound_metadata
 from hookpack.project.lock import read_lock
+from hookpack.project.options import Assignment, edit_options
 from hookpack.project.options_schema import options_schema
 from hookpack.project.scopes import Scope, all_scopes
 from hookpack.project.small_files import read_if_present
 
 _LEVELS_ON_LINES = 4  # One line for each option.
+
+
+def plan_options(scope: Scope, assignments: list[Assignment]) -> Write:
+    before = read_if_present(scope.options_file)
+    settled = settled_options(scope, before)
+    after = edit_options(settled, assignments, scope.label(scope.options_file))
+    return options_write(scope, before, after)
+
+
+def options_write(scope: Scope, before: bytes | None, after: bytes | None) -> Write:
+    """A file that the user has linked here is emptied rather than deleted."""
+    if before is not None and after is None and scope.options_file.is_symlink():
+        after = b"{}\n"
+    return Write(scope.options_file, before, after)
 
 
 def plan_schema(scope: Scope, packs: Iterable[Metadata], options: Write) -> Write:
