@@ -16,7 +16,7 @@ from hookpack.install.survey import survey_plan
 from hookpack.project.agents import AGENTS
 from hookpack.runtime._survey import Survey
 
-_SCREEN = 19  # Of 24 lines, what the command, the hint and the question leave.
+_SCREEN = 20  # Of 24 lines, what the hint, the question and the answer leave.
 
 
 def carry_out(

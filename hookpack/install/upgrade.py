@@ -3,8 +3,9 @@
 from typing import NamedTuple
 
 from hookpack import __version__
+from hookpack.bundle.metadata import RUNTIME_NAME
 from hookpack.errors import HookpackError
-from hookpack.index.builtin import IN_DEVELOPMENT, builtin_bundle, runtime_bundle
+from hookpack.index.builtin import builtin_signer
 from hookpack.index.errors import RevokedKey, RevokedVersion, UnknownVersion
 from hookpack.index.request import Request, recorded_specifier
 from hookpack.index.versions import best_version, is_newer
@@ -14,7 +15,7 @@ from hookpack.install.lookup import builtin_version, index_for, look_up
 from hookpack.install.plan import Plan, plan_install
 from hookpack.install.resolve import refuse_newer
 from hookpack.project.installed import installed_packs
-from hookpack.project.lock import BUILTIN_SOURCE, Lock, LockedPack, read_lock
+from hookpack.project.lock import BUILTIN_SOURCE, Lock, LockedPack, LockedRuntime, read_lock
 from hookpack.project.scopes import Scope, all_scopes
 
 
@@ -84,8 +85,7 @@ def next_step(catalog: Catalog, scope: Scope, asked: Request, locked: LockedPack
         best = locked.version
     # Only a specifier on this command line that rules out the present version asks for less.
     ruled_out = asked.specifier and not best_version([locked.version], asked.specifier)
-    # A development version changes its packs and keeps its number.
-    edited = not index and best == locked.version and _was_edited(name, locked)
+    edited = not index and best == locked.version and _is_other_build(name, locked)
     if is_newer(best, locked.version) or ruled_out or edited:
         return Step(look_up(catalog, request, locked), withdrawal=str(revoked or ""))
     newest = _newest(catalog, request, locked)
@@ -106,12 +106,12 @@ def runtime_is_behind(lock: Lock) -> bool:
     """Also true of what 0.1.0 installed, until it is wholly converted."""
     if lock.has_folders or not lock.runtime or lock.runtime.version != __version__:
         return True
-    return IN_DEVELOPMENT and lock.runtime.digest != runtime_bundle().digest
+    return _is_other_build(RUNTIME_NAME, lock.runtime)
 
 
-def _was_edited(name: str, locked: LockedPack) -> bool:
-    is_ours = IN_DEVELOPMENT and locked.version == __version__
-    return is_ours and builtin_bundle(name).digest != locked.digest
+def _is_other_build(name: str, locked: LockedPack | LockedRuntime) -> bool:
+    """A development version changes its packs and keeps its number."""
+    return locked.version == __version__ and not builtin_signer(name, __version__, locked.digest)
 
 
 def _newest(catalog: Catalog, request: Request, locked: LockedPack) -> str | None:

@@ -45,7 +45,7 @@ def _fault(agent: str, switch: _Switch) -> Diagnostic | None:
             if value is True:
                 return None
             if value is False:
-                problem = f"{file} switches all hooks off, so no pack runs in {agent}."
+                problem = f"No pack runs in {agent}: {file} switches all hooks off."
                 return Diagnostic("agent-disabled", problem, f"Remove {switch.table}.{key}.")
     return None
 

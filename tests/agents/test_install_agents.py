@@ -115,7 +115,7 @@ def test_verify_finds_geminis_hooks_switched_off(box):
     box.write(".gemini/settings.json", '{"hooksConfig": {"enabled": false}}')
     box.install("protect-files", *BOTH)
     done = box.hookpack("verify", check=False)
-    assert done.returncode == 1 and "switches all hooks off" in done.stdout
+    assert done.returncode == 1 and "No pack runs in gemini" in done.stdout
 
 
 @pytest.mark.parametrize(
@@ -153,7 +153,7 @@ def test_a_teams_own_pack_works_there_too(box, send):
 @pytest.mark.parametrize("place", ["project", "home"])
 def test_codexs_hooks_switched_off_are_reported(box, place, key):
     box.write(getattr(box, place) / ".codex/config.toml", f"[features]\n{key} = false\n")
-    assert "no pack runs in codex" in box.install("protect-files", *BOTH).stderr
+    assert "No pack runs in codex" in box.install("protect-files", *BOTH).stderr
     done = box.hookpack("verify", check=False)
     assert done.returncode == 1 and f"features.{key}" in done.stdout
     box.write(".codex/config.toml", "features.hooks = true\n")

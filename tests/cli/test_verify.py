@@ -76,7 +76,7 @@ def test_a_damaged_pack_from_a_file_needs_that_file_and_keeps_its_entries_meanwh
     assert box.fire("Stop").returncode == 0
 
 
-def test_upgrade_replaces_a_development_build_of_the_same_version(box):
+def test_upgrade_replaces_another_build_of_the_same_version(box):
     box.install("protect-files")
     before = snapshot(box.project)
     for header in ("[runtime]", "[packs.protect-files]"):
@@ -148,7 +148,7 @@ def test_a_wrong_option_fails_and_an_unknown_one_warns(box):
 def test_every_command_says_that_a_project_switches_the_users_guard_off(box, name):
     box.write(f".claude/{name}", '{"disableAllHooks": true}')
     box.write(box.bin / "claude", "#!/bin/sh\necho 2.1.358\n", 0o755)
-    said = box.install("protect-files", "--scope", "user").stderr
+    said = box.install("protect-files", scope="user").stderr
     assert "Nothing at user scope will run here" in said
     for command in ("verify", "doctor"):
         done = box.hookpack(command, check=False)

@@ -34,17 +34,23 @@ def show_plan(
 
         findings = particulars.show_packs(plan, packs, surveys, fingerprints, in_full=in_full)
     if built_in and not in_full:
-        tight = len(built_in) > 1 and _height(plan, built_in, surveys) > room
-        _show_briefly(plan, built_in, surveys, tight=tight)
+        _show_briefly(plan, built_in, surveys, _to_cut(plan, built_in, surveys, room))
     _show_totals(plan)
     return findings
 
 
-def _height(plan: Plan, packs: list[PackPlan], surveys: dict[str, Survey]) -> int:
-    with redirect_stdout(io.StringIO()) as draft:
-        _show_briefly(plan, packs, surveys, tight=False)
-        _show_totals(plan)
-    return draft.getvalue().count("\n")
+def _to_cut(plan: Plan, packs: list[PackPlan], surveys: dict[str, Survey], room: int) -> set[str]:
+    """The packs that get only one line. Those that say something about this project come last."""
+    cut: set[str] = set()
+    candidates = (pack.candidate for pack in packs if len(packs) > 1)
+    for candidate in sorted(candidates, key=lambda each: bool(each.evidence)):
+        with redirect_stdout(io.StringIO()) as draft:
+            _show_briefly(plan, packs, surveys, cut)
+            _show_totals(plan)
+        if draft.getvalue().count("\n") <= room:
+            break
+        cut.add(candidate.name)
+    return cut
 
 
 def _is_news(pack: PackPlan, fingerprints: tuple[str, ...]) -> bool:
@@ -54,9 +60,8 @@ def _is_news(pack: PackPlan, fingerprints: tuple[str, ...]) -> bool:
 
 
 def _show_briefly(
-    plan: Plan, packs: list[PackPlan], surveys: dict[str, Survey], *, tight: bool
+    plan: Plan, packs: list[PackPlan], surveys: dict[str, Survey], cut: set[str]
 ) -> None:
-    """`tight` cuts each pack's sentence at the end of its first line."""
     if packs[0].candidate.why:
         output.say("These built-in packs suit this project:")
     elif len(packs) > 1:
@@ -68,7 +73,7 @@ def _show_briefly(
             lead, title = (f"{number}. ", name) if pack.candidate.why else ("- ", heading(pack))
             text = f"{title}: {purpose}"
             width = output.WIDTH - len(lead)
-            output.say(shorten(text, width, placeholder=" ...") if tight else text, lead=lead)
+            output.say(shorten(text, width, placeholder=" ...") if name in cut else text, lead=lead)
         else:
             output.say(heading(pack), color="bold")
             output.say(purpose, lead="  ")
