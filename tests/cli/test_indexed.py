@@ -78,7 +78,7 @@ def test_a_revocation_is_reported_and_downgrades_nothing(team, box):
     team.manage("revoke", f"{PACK}==1.1.0", "--reason", "eats files")
     box.hookpack("verify")
     assert "eats files" in said(box.hookpack("list"))
-    assert "eats files" in said(box.hookpack("upgrade", "--yes"))
+    assert "eats files" in said(box.hookpack("upgrade", "--yes", check=False))
     assert "eats files" in refused(box, "verify", "--refresh")
     assert "eats files" in refused(box, "install", "--yes")
     assert "eats files" in refused(box, "install", next(team.index.rglob("*1.1.0.zip")), "--yes")

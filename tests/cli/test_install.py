@@ -205,6 +205,7 @@ def test_without_a_terminal_it_shows_everything_and_refuses(box):
         assert part in done.stdout
     assert "--yes" in done.stderr
     assert max(map(len, done.stdout.splitlines())) <= 80
+    assert "\n\\" in done.stdout  # The rest of a long entry is not shown as another added line.
     assert box.hookpack("install", "protect-files", "--dry-run").stdout.startswith(done.stdout)
     assert snapshot(box.project) == {}
 

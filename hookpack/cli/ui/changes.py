@@ -1,7 +1,6 @@
 """Showing how a pack's files differ between two versions."""
 
 import difflib
-import sys
 
 from hookpack.cli.ui import output
 from hookpack.project.comparison import FileChange
@@ -35,10 +34,9 @@ def _show_content(before: bytes | None, after: bytes, folded: bool) -> None:
 
 def show_changed_lines(before: list[str], after: list[str], *, folded: bool = True) -> None:
     """`folded` breaks long lines, for a prompt that must hide nothing beyond the screen's edge."""
-    folded = folded and sys.stdout.isatty()
     for row in list(difflib.unified_diff(before, after, n=2, lineterm=""))[2:]:
         if folded and row[0] != "@":
-            output.code(row[1:], lead=row[0], color=_COLORS.get(row[0]))
+            output.code(row[1:], lead=row[0], rest="\\", color=_COLORS.get(row[0]))
         else:
             output.line(row, color=_COLORS.get(row[0]))
 

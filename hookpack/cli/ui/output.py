@@ -46,11 +46,12 @@ def say(text: str, *, lead: str = "", color: str | None = None, err: bool = Fals
     _emit(wrapped.replace(_GLUE, " ") or lead.rstrip(), color, err)
 
 
-def code(text: str, *, lead: str = "", color: str | None = None) -> None:
-    """Print a line of code in full, folded to fit."""
+def code(text: str, *, lead: str = "", rest: str = "", color: str | None = None) -> None:
+    """Print a line of code in full, folded to fit. `rest` leads the later parts, if given."""
     text, room = one_line(text), WIDTH - len(lead)
     for start in range(0, len(text) or 1, room):
         _emit((lead + text[start : start + room]).rstrip(), color, err=False)
+        lead = rest or lead
 
 
 def paragraphs(blocks: Iterable[str]) -> None:
