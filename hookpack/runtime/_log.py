@@ -21,10 +21,11 @@ def decisions_path(project: str) -> str:
 
 def record(project: str, session: str, pack: str, event: str, action: str, reason: str) -> None:
     """Never fails: a full disk must not change a decision."""
-    from hookpack.runtime._masking.outgoing import masked
-
     # The line that reports a mask names keys only, and is on the path of every masked call.
-    reason = reason if action == "masked" else masked([reason], project, pasted=True)[0]
+    if action != "masked":
+        from hookpack.runtime._masking.outgoing import masked
+
+        reason = masked([reason], project, pasted=True)[0]
     row = {
         "format": FORMAT,
         "time": time.time(),

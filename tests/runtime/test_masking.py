@@ -36,6 +36,9 @@ def mask(file, text, path=".env"):
     [
         (".env", f"export API_KEY='{TOKEN}' # live", TOKEN),
         (".env", f"# OLD_SECRET={TOKEN}", TOKEN),
+        (".env", "DB_PASSWORD=${OTHER:-Tr0ub-4dor}", "Tr0ub-4dor"),
+        (".env", "set DB_PASSWORD=Tr0ub4dor", "Tr0ub4dor"),
+        (".env", "DB_PASSWORD\xa0=Tr0ub4dor", "Tr0ub4dor"),
         (".env", f"ANYTHING={TOKEN}", TOKEN),
         (".env", 'DB_PASS="a \\"b\\" c1234"', 'a "b" c1234'),
         (".env", "DB=postgres://app:Tr0ub4dor@db.example.invalid:5432/shop", "Tr0ub4dor"),
@@ -84,6 +87,21 @@ def test_a_scheme_with_no_token_is_no_secret():
 def test_a_file_as_windows_saves_it(tmp_path, encoding):
     (tmp_path / ".env").write_bytes(f"A_KEY={TOKEN}\r\nB=1\r\n".encode(encoding))
     assert values(read_text(str(tmp_path / ".env")).decode()) == [TOKEN]
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [
+        f"\ufeffB_KEY={TOKEN}".encode(),
+        f"B_KEY={TOKEN}\r\n".encode("utf-16"),
+        f"C=1\rB_KEY={TOKEN}\rD=2".encode(),
+        f"B_KEY={TOKEN};".encode(),
+    ],
+    ids=["joined", "appended", "CR", "semicolon"],
+)
+def test_a_file_that_is_pieced_together(tmp_path, rest):
+    (tmp_path / ".env").write_bytes(b"PASSWORD=Tr0ub4dor\n" + rest)
+    assert {"Tr0ub4dor", TOKEN} <= set(values(read_text(str(tmp_path / ".env")).decode()))
 
 
 @pytest.mark.parametrize(

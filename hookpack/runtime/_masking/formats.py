@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from hookpack.runtime._masking import READ_EACH_TIME
 from hookpack.runtime._masking.values import ALPHANUMERIC, Secret, credential, secrets_of
 from hookpack.runtime.files import read_start
 
-# So much of a file is read after every call. Values in the rest are known by their digests.
-READ_EACH_TIME, MAX_BYTES = 1 << 20, 16 << 20
+MAX_BYTES = 16 << 20
 _NAME_BYTES = ALPHANUMERIC + b"_-./:@$"
+_CONTROLS = bytes(range(1, 9))
+_KEYWORDS = (b"export", b"set", b"SET", b"const", b"readonly", b"declare", b"ENV", b"override")
 _QUOTES = (b'"', b"'", b"`")
 _FULL_OF_IDS = (".json", ".tfvars", ".tfstate", ".backup", "config")
 _MAPS_OF_SECRETS = (b"secrets", b"passwords", b"tokens", b"api_keys")
@@ -19,7 +21,11 @@ def read_text(path: str, limit: int = READ_EACH_TIME) -> bytes:
     data = read_start(path, limit)
     if data.startswith((b"\xff\xfe", b"\xfe\xff")):
         data = data.decode("utf-16", "replace").encode()
-    return b"" if data.count(0) else data.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n")
+    if data.count(0):
+        if len(data.translate(None, _CONTROLS)) < len(data):
+            return b""
+        data = data.translate(None, b"\0\xfe\xff")  # PowerShell's `>>` adds UTF-16 to any file.
+    return data.replace(b"\xef\xbb\xbf", b"").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
 
 
 def secrets_in(text: bytes, path: str) -> list[Secret]:
@@ -44,6 +50,10 @@ def assigned_secrets(text: bytes) -> list[Secret]:
         found = private_keys(text)
     for name, value in named_values(text):
         found += secrets_of(name, value)
+        if value.endswith(b";") and value.count(b";") == 1:  # It may end a statement.
+            found += secrets_of(name, value[:-1])
+        elif value.startswith(b"${") and value.endswith(b"}"):
+            found += secrets_of(name, value[:-1].partition(b"-")[2])  # ${OTHER:-default}
         if value.startswith(b"-") and value.count(b"="):
             found += _option_secrets(value)
         if value == b"{" and name.lower().endswith(_MAPS_OF_SECRETS):
@@ -82,8 +92,10 @@ def assignments(text: bytes) -> list[tuple[bytes, bytes]]:
             name = name.rstrip(b":?+") if sign else name  # As make writes an assignment.
             if name.find(b": ") > 0:
                 name, sign, value = line.partition(b": ")
-            name = name.lstrip(b" \t#;-").removeprefix(b"export ").removeprefix(b"const ")
-            name = name.strip(b" \t\"'")
+            words = name.replace(b"\xc2\xa0", b" ").lstrip(b" \t#;-").split() or [b""]
+            if len(words) > 1 and words[0] not in _KEYWORDS:
+                continue
+            name = words[-1].strip(b"\"'")
             if name.translate(None, _NAME_BYTES):
                 continue
         if sign:

@@ -6,6 +6,8 @@ import marshal
 import os
 import sys
 
+from hookpack.runtime._masking import READ_EACH_TIME
+from hookpack.runtime._masking.values import TOKEN_STARTS, Secret, secrets_of
 from hookpack.runtime.files import read_start, write_atomically
 from hookpack.runtime.state import file_name, state_dir, state_path
 
@@ -15,13 +17,13 @@ if TYPE_CHECKING:
     from typing import Any
 
     from hookpack.runtime._masking.masker import Masker
-    from hookpack.runtime._masking.values import Secret
+
+    # A secret's name, start and end, and its `is_word` and `piece`.
+    Place = tuple[bytes, int, int, bool, int]
 
 FORMAT = 2
 _MAX_BYTES = 16 << 20
 _VARIABLE_ENDINGS = tuple(b"_KEY TOKEN SECRET PASSWORD PASSWD _PASS _PAT DATABASE_URL".split())
-# One call may mask an output, a reply and a line of the log.
-_parsed: dict[tuple[str, str, bytes], list[Secret]] = {}
 
 
 def listing_path(project: str) -> str:
@@ -48,7 +50,7 @@ def write_listing(project: str, fields: dict[str, Any]) -> None:
 
 def masker_of(listing: dict[str, Any], more: Sequence[Secret] = ()) -> Masker | None:
     """None if there is nothing to look for."""
-    secrets = [*_read_secrets(listing["secret"]), *more] if listing else [*more]
+    secrets = [*_in_files(listing), *_in_environment(), *more] if listing else [*more]
     if not secrets and not listing.get("unread"):
         return None
     from hookpack.runtime._masking.masker import Masker
@@ -56,24 +58,49 @@ def masker_of(listing: dict[str, Any], more: Sequence[Secret] = ()) -> Masker | 
     return Masker(secrets, listing.get("unread"), listing.get("salt", b""))
 
 
-def _read_secrets(files: dict[str, str]) -> list[Secret]:
-    """Those of the files, and then those of the client's own environment."""
-    from hookpack.runtime._masking.formats import read_text, secrets_in
-    from hookpack.runtime._masking.values import TOKEN_STARTS, secrets_of
+def places_of(secrets: list[Secret], data: bytes) -> list[Place]:
+    """Where each stands in its file, which spares a parse. Empty unless all stand there whole."""
+    places = []
+    for secret in secrets:
+        if (start := data.find(secret.value)) < 0:
+            return []
+        places.append((secret.name, start, start + len(secret.value), secret.is_word, secret.piece))
+    return places
 
+
+def stamp(path: str) -> int:
+    try:
+        info = os.stat(path)
+    except (OSError, ValueError):
+        return 0
+    return max(info.st_mtime_ns, info.st_ctime_ns)
+
+
+def _in_files(listing: dict[str, Any]) -> list[Secret]:
     secrets = []
-    for path, source in files.items():
-        key = path, source, read_text(path)
-        if key not in _parsed:
-            _parsed[key] = secrets_in(key[2], path)
-            for secret in _parsed[key]:
-                secret.path, secret.source = path, source
-        secrets += _parsed[key]
+    for path, source in listing["secret"].items():
+        data = read_start(path, READ_EACH_TIME)  # Before the stamp, which then vouches for it.
+        if (places := listing.get("places", {}).get(path)) and listing["files"][path] == stamp(
+            path
+        ):
+            found = [Secret(name, data[a:b], word, piece) for name, a, b, word, piece in places]
+        else:
+            from hookpack.runtime._masking.formats import read_text, secrets_in
+
+            found = secrets_in(read_text(path), path)
+        for secret in found:
+            secret.path, secret.source = path, source
+        secrets += found
+    return secrets
+
+
+def _in_environment() -> list[Secret]:
+    secrets = []
     for name, value in _environment().items():
         if name.endswith(_VARIABLE_ENDINGS) or value.startswith(TOKEN_STARTS):
-            for secret in secrets_of(name, value):
-                secret.source = "the environment"
-                secrets.append(secret)
+            secrets += secrets_of(name, value)
+    for secret in secrets:
+        secret.source = "the environment"
     return secrets
 
 

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import os
 
-from hookpack.runtime._masking import MARKER_START, encodings
-from hookpack.runtime._masking.formats import read_text
-from hookpack.runtime._masking.search import matches, stretches
+from hookpack.runtime._masking import MARKER_START, READ_EACH_TIME, encodings
+from hookpack.runtime._masking.search import matches
 from hookpack.runtime._masking.values import (
     ALPHANUMERIC,
     LOWER,
@@ -15,7 +14,9 @@ from hookpack.runtime._masking.values import (
     SHORTEST,
     Secret,
     is_random,
+    stretches,
 )
+from hookpack.runtime.files import read_start
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -134,7 +135,7 @@ class Masker:
         if not (folder := os.path.dirname(secret.path)):
             return False
         if folder not in self._templates:
-            texts = [read_text(os.path.join(folder, name)) for name in _TEMPLATES]
+            texts = [read_start(os.path.join(folder, name), READ_EACH_TIME) for name in _TEMPLATES]
             self._templates[folder] = b"\n".join(texts)
         return self._templates[folder].find(secret.value) >= 0
 
@@ -144,8 +145,7 @@ def _cut_up(data: bytes, needles: dict[bytes, Secret], runs: list[tuple[int, int
         end - start >= _WRAPPED and data[end : end + 1] == b"\n" for start, end in runs
     )
     if not is_wrapped and len(data) < _MAX_MEASURED:
-        lengths = list(map(len, data.split(b"\n")))
-        is_wrapped = lengths.count(max(lengths)) > 1
+        is_wrapped = _is_folded(data.split(b"\n"), b"\0".join(needles))
     is_coloured = data.find(b"\x1b[") >= 0
     is_dump = data.startswith(b"0000") or data.find(b"\n0000") >= 0
     if not (is_wrapped or is_coloured or is_dump):
@@ -163,6 +163,20 @@ def _cut_up(data: bytes, needles: dict[bytes, Secret], runs: list[tuple[int, int
         if applies
         for match in layouts.across(read(data), needles)
     ]
+
+
+def _is_folded(lines: list[bytes], needles: bytes) -> bool:
+    """Whether several lines have the full width, and a needle could run on from one of them."""
+    lengths = list(map(len, lines))
+    width = max(lengths)
+    if lengths.count(width) < 2:
+        return False
+    for line, after in zip(lines, lines[1:]):
+        if len(line) == width:
+            joint = line.rstrip()[-3:] + after.lstrip()[:3]
+            if needles.find(joint[:4]) >= 0 or needles.find(joint[-4:]) >= 0:
+                return True
+    return False
 
 
 def _reshaped(data: bytes, secrets: list[Secret]) -> list[Span]:

@@ -6,7 +6,7 @@ words. So only those words are looked up, and `memoryview` reads them at the spe
 
 from __future__ import annotations
 
-from hookpack.runtime._masking.values import ALPHANUMERIC, byte_table
+from hookpack.runtime._masking.values import ALPHANUMERIC, stretches
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -40,15 +40,6 @@ def matches(text: bytes, needles: Collection[bytes]) -> Iterator[Match]:
         while at >= 0:
             yield at, at + len(needle), needle
             at = text.find(needle, at + len(needle))
-
-
-def stretches(text: bytes, members: bytes, shortest: int) -> list[tuple[int, int]]:
-    """The start and end of each run of these bytes that is long enough."""
-    runs = text.translate(byte_table(members, b"x" * len(members))) + b" "
-    found, enough, end = [], b"x" * shortest, 0
-    while (start := runs.find(enough, end)) >= 0:
-        found.append((start, end := runs.find(32, start)))
-    return found
 
 
 def _in_stretches(text: bytes, needles: list[bytes], width: int) -> Iterator[Match]:

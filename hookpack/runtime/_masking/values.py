@@ -50,6 +50,15 @@ def byte_table(members: bytes, replacements: bytes) -> bytes:
     return bytes.maketrans(members + others, replacements + b" " * len(others))
 
 
+def stretches(text: bytes, members: bytes, shortest: int) -> list[tuple[int, int]]:
+    """The start and end of each run of these bytes that is long enough."""
+    runs = text.translate(byte_table(members, b"x" * len(members))) + b" "
+    found, enough, end = [], b"x" * shortest, 0
+    while (start := runs.find(enough, end)) >= 0:
+        found.append((start, end := runs.find(32, start)))
+    return found
+
+
 _ALL_BYTES = bytes.maketrans(b"", b"")
 SHAPES = byte_table(ALPHANUMERIC, b"a" * 26 + b"A" * 26 + b"0" * 10)
 _WORDS = byte_table(ALPHANUMERIC, ALPHANUMERIC)
@@ -148,7 +157,7 @@ def random_runs(text: bytes) -> list[bytes]:
 
 def random_words(text: bytes) -> list[bytes]:
     """The words of an output that could be part of a token. The id of a commit is none."""
-    long = {word for word in text.translate(_WORDS).split() if len(word) >= 12}
+    long = {text[start:end] for start, end in stretches(text, ALPHANUMERIC, 12)}
     return [word for word in long if is_random(word) and not is_commit_id(word)]
 
 

@@ -8,6 +8,7 @@ from hookpack.runtime._facts.secrets import (
     BLOCKED_IF_KEY,
     SECRET_PATHS,
     SOURCE_ENDINGS,
+    TEMPLATE_ENDINGS,
 )
 
 # The table's rows by their form. `.env.*`, `secrets/` and `.ssh/` have tests of their own.
@@ -45,3 +46,15 @@ def may_be_settings(name: str) -> bool:
     if name.endswith(_SCRIPT_ENDINGS):
         return any(word in name for word in _SETTINGS_WORDS)
     return not name.endswith(NO_SETTINGS_ENDINGS)
+
+
+def may_hold_credential(name: str) -> bool:
+    return name.endswith(MAYBE_CREDENTIAL_ENDINGS) or name.startswith(MAYBE_CREDENTIAL_STARTS)
+
+
+def may_be_secret(name: str) -> bool:
+    """A quick test of a lower-case name, to spare most files the full one."""
+    if name.endswith(TEMPLATE_ENDINGS):
+        return False
+    is_key = name.startswith("id_") or name.endswith(KEY_STORE_ENDINGS + MAYBE_KEY_ENDINGS)
+    return is_key or name.startswith(".env") or name in SECRET_NAMES or may_hold_credential(name)

@@ -6,13 +6,14 @@ import os
 import time
 
 from hookpack.runtime import paths
+from hookpack.runtime._masking import READ_EACH_TIME
 from hookpack.runtime._masking.digests import digests_of
-from hookpack.runtime._masking.formats import MAX_BYTES, READ_EACH_TIME, read_text, secrets_in
-from hookpack.runtime._masking.known import write_listing
+from hookpack.runtime._masking.formats import MAX_BYTES, read_text, secrets_in
+from hookpack.runtime._masking.known import places_of, stamp, write_listing
+from hookpack.runtime.files import read_start
 from protect_files import defaults
-from protect_files.listing import stamp
 from protect_files.policy import Policy
-from protect_files.walk import SECRET_FOLDERS, may_be_secret
+from protect_files.walk import SECRET_FOLDERS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -28,7 +29,7 @@ MAX_FILES = 1000
 # These are looked at only when an output has something like a credential in it.
 _MAX_SWEPT = 3000
 _MAX_LOST, _LOST_SECONDS = 500, 30 * 86400
-_SAVED = "rules folders others files secret held lost unread salt walked".split()
+_SAVED = "rules folders others files secret places held lost unread salt walked".split()
 _WATCHED_OTHERS = 16
 # Files of no telling name that are opened where git cannot say which are ignored.
 _MAX_OPENED = 2000
@@ -48,7 +49,8 @@ class Discovery:
 
     def walk_project(self) -> None:
         listing = self.listing
-        listing.folders, listing.files, listing.secret, listing.held = {}, {}, {}, {}
+        listing.folders, listing.files = {}, {}
+        listing.secret, listing.places, listing.held = {}, {}, {}
         listing.walked, listing.others = (listing.event.session_id, time.time()), ("", _now())
         home, project = paths.profile(), self.policy.project
         for folder in (".ssh", *defaults.HOME_SECRET_FOLDERS):
@@ -133,12 +135,12 @@ class Discovery:
                 listing.files[path] = seen
             if is_secret and (secrets := secrets_in(read_text(path, MAX_BYTES), path)):
                 name = listing.secret[path] = self.policy.short_name(path)
+                listing.places[path] = places_of(secrets, read_start(path, READ_EACH_TIME))
                 listing.held[path] = digests_of(secrets, path, name, listing.salt)
                 if _size(path) > MAX_BYTES:
                     listing.notice = f"it read only the first {MAX_BYTES >> 20} MB of {name}"
-            else:
-                listing.secret.pop(path, None)
-                listing.held.pop(path, None)
+            elif listing.secret.pop(path, None):
+                del listing.places[path], listing.held[path]
             if len(listing.files) > MAX_FILES or time.monotonic() > self.deadline + SECONDS:
                 listing.notice = f"it stopped looking for secret files at {path}"
                 return
@@ -186,7 +188,7 @@ class Discovery:
             if is_folder:
                 if name not in _SKIPPED:
                     folders.append(start + name)
-            elif is_hot or may_be_secret(name.lower()):
+            elif is_hot or defaults.may_be_secret(name.lower()):
                 self.likely.append(start + name)
             elif has_patterns or defaults.may_be_settings(name):
                 self.others.append(start + name)

@@ -9,13 +9,14 @@ from __future__ import annotations
 import os
 import time
 
-from hookpack.runtime._masking.known import read_listing
+from hookpack.runtime._masking.known import read_listing, stamp
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
     from hookpack.runtime._masking.digests import Digests
+    from hookpack.runtime._masking.known import Place
     from hookpack.runtime.event import Event
     from protect_files.discovery import Discovery
 
@@ -27,6 +28,7 @@ class Listing:
     others   the project's other folders, parted by NUL, and when they were last looked at
     files    the stamp of each that is secret or may become so
     secret   the name for markers of each that holds a secret value
+    places   for each of those, where its values stand
     held     for each of those, the digests of its values
     lost     the digests of values that have left their files, and when each did
     unread   the digests to look for: the lost, and those of files too large to read each time
@@ -43,6 +45,7 @@ class Listing:
         self.others: tuple[str, int] = saved.get("others", ("", 0))
         self.files: dict[str, int] = saved.get("files", {})
         self.secret: dict[str, str] = saved.get("secret", {})
+        self.places: dict[str, list[Place]] = saved.get("places", {})
         self.held: dict[str, Digests] = saved.get("held", {})
         self.lost: dict[bytes, float] = saved.get("lost", {})
         self.unread: Digests = saved.get("unread", {})
@@ -84,11 +87,3 @@ class Listing:
         from protect_files.discovery import Discovery
 
         return Discovery(self)
-
-
-def stamp(path: str) -> int:
-    try:
-        info = os.stat(path)
-    except (OSError, ValueError):
-        return 0
-    return max(info.st_mtime_ns, info.st_ctime_ns)

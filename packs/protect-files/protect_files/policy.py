@@ -171,7 +171,7 @@ class Policy:
             return ""
         from protect_files import contents
 
-        if may_hold_credential(name.lower()) or name == os.getenv("P4CONFIG"):
+        if defaults.may_hold_credential(name.lower()) or name == os.getenv("P4CONFIG"):
             return "files that hold a credential" if contents.holds_credential(path) else ""
         is_own = defaults.BUILD_FOLDERS.isdisjoint(parts[:-1]) and ".git" not in parts
         is_secret = is_own and contents.is_ignored_token_file(path)
@@ -230,12 +230,6 @@ class Policy:
 
 
 _HOME_ENDINGS = (*defaults.HOME_SECRETS, *defaults.HOME_IF_CREDENTIAL)
-
-
-def may_hold_credential(name: str) -> bool:
-    return name.endswith(defaults.MAYBE_CREDENTIAL_ENDINGS) or name.startswith(
-        defaults.MAYBE_CREDENTIAL_STARTS
-    )
 
 
 def _read_only_rule(parts: list[str], folded: bool) -> str:

@@ -10,7 +10,6 @@ from hookpack.runtime._facts.agents import SETTINGS_FILES
 from hookpack.runtime._facts.toolchains import LOCK_FILES
 from hookpack.runtime._masking.known import read_listing
 from protect_files import defaults
-from protect_files.policy import may_hold_credential
 from protect_files.spellings import folds_case, spellings
 
 TYPE_CHECKING = False
@@ -45,19 +44,12 @@ _NAMES = frozenset(
     )
     for name in names
 )
-_ENDINGS = defaults.KEY_STORE_ENDINGS + defaults.MAYBE_KEY_ENDINGS
 SECRET_FOLDERS = {"secrets", ".ssh", *(row.split("/")[-3] for row in defaults.HOME_SECRET_FOLDERS)}
 _FOLDERS_OF_PROTECTED = SECRET_FOLDERS | {"hookpack", "hookpack.local", *defaults.VCS_FOLDERS}
 
 
-def may_be_secret(name: str) -> bool:
-    """A quick test of a lower-case name, to spare most files the full one."""
-    is_likely = name.startswith((".env", "id_")) or name.endswith(_ENDINGS)
-    return is_likely or name in defaults.SECRET_NAMES or may_hold_credential(name)
-
-
 def may_be_protected(name: str) -> bool:
-    return name in _NAMES or may_be_secret(name)
+    return name in _NAMES or defaults.may_be_secret(name)
 
 
 class Walker:

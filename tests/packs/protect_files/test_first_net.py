@@ -217,3 +217,23 @@ def test_a_subversion_file_must_be_locked_first(box):
     assert "`svn lock art.txt`" in box.tool("Write", file_path=file).reason
     box.run("svn", "lock", "--username=me", file)
     assert not box.tool("Write", file_path=file).blocked
+
+
+@pytest.mark.parametrize(
+    ("name", "may_be_secret"),
+    [
+        ("web/.env.example", False),
+        ("src/valid_names.py", False),
+        ("web/.env.local", True),
+        ("certs/Server.PEM", True),
+        ("secrets/db", True),
+    ],
+)
+def test_the_index_says_whether_git_need_be_asked(box, broken_rule, name, may_be_secret):
+    from protect_files.programs.git_index import may_track_secret
+
+    box.write(name, "")
+    box.git_init()
+    assert may_track_secret(str(box.project)) == may_be_secret
+    box.git("update-index", "--index-version", "4")
+    assert may_track_secret(str(box.project))

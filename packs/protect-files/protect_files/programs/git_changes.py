@@ -11,6 +11,7 @@ from hookpack.runtime.shell.model import Call, Stream, Word
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hookpack.runtime._shell.programs.effects import Marks
+    from protect_files.programs.repository import Repository
     from protect_files.shell_guard import Guard
 
 _LOG_VALUED = """-n --max-count --skip -S -G -L --grep --author --since --after --until --before
@@ -40,15 +41,14 @@ def show(call: Call, guard: Guard) -> Stream:
 
 def _in_named(specs: list[str], arguments: Arguments, call: Call, guard: Guard) -> Marks:
     """The marks of the files that these revisions and pathspecs name."""
-    from protect_files.programs.repository import Repository
-
-    repository, marks = Repository(call.cwd, guard), NOTHING
+    marks = NOTHING
     exclusions = [spec for spec in specs if spec.startswith((":!", ":^", ":(exclude"))]
     for spec in (spec for spec in specs if spec not in exclusions):
         path = path_of(spec, call.cwd)
         if ":" in spec:
             file = spec.rpartition(":")[2]
-            marks |= guard.contents(path_of(file, call.cwd if file[:2] == "./" else repository.top))
+            base = call.cwd if file[:2] == "./" else _repository(call, guard).top
+            marks |= guard.contents(path_of(file, base))
         elif not is_folder(path) and "*" not in spec:
             # A word with a slash that is no file is a branch, even `secrets/rotate`.
             if "/" not in spec or "--" in call.argv or os.path.exists(guard.known(path)):
@@ -56,8 +56,15 @@ def _in_named(specs: list[str], arguments: Arguments, call: Call, guard: Guard) 
         elif arguments.has("--no-index"):
             marks |= guard.first_marks(guard.notable(path))
         elif spec not in (".", "*") and ("*" in spec or not call.program.startswith("diff")):
+            repository = _repository(call, guard)
             marks |= guard.first_marks(repository.listed(repository.notable([spec, *exclusions])))
     return marks
+
+
+def _repository(call: Call, guard: Guard) -> Repository:
+    from protect_files.programs.repository import Repository
+
+    return Repository(call.cwd, guard)
 
 
 def status(call: Call, guard: Guard) -> Stream:

@@ -12,8 +12,19 @@ if TYPE_CHECKING:
 
     from protect_files.shell_guard import Guard
 
-SECONDS = 3
+SECONDS = 2
 MAX_ASKED = 500
+
+
+def ask_git(cwd: str, *words: str) -> str:
+    """What it prints, or nothing."""
+    from hookpack.runtime import _git, process
+
+    try:
+        words = ("-c", "core.quotePath=false", *words)
+        return process.decode(_git.query(cwd, *words, timeout=SECONDS, env={"LC_ALL": "C"}).stdout)
+    except (OSError, ValueError):
+        return ""
 
 
 class Repository:
@@ -23,14 +34,7 @@ class Repository:
         self.top = paths.work_root(self.cwd, self.cwd)
 
     def ask(self, *words: str) -> str:
-        from hookpack.runtime import _git, process
-
-        try:
-            words = ("-c", "core.quotePath=false", *words)
-            answer = _git.query(self.cwd, *words, timeout=SECONDS, env={"LC_ALL": "C"})
-            return process.decode(answer.stdout)
-        except (OSError, ValueError):
-            return ""
+        return ask_git(self.cwd, *words)
 
     def listed(self, files: Iterable[str], *options: str) -> list[str]:
         """Those of `files` that `git ls-files` names: with no options, the tracked ones."""

@@ -4,18 +4,19 @@ from __future__ import annotations
 
 import os
 
-from hookpack.runtime import _git, paths, process
+from hookpack.runtime import paths
+from hookpack.runtime._facts.secrets import TEMPLATE_ENDINGS
 from hookpack.runtime._shell.programs.arguments import Arguments, after
 from hookpack.runtime._shell.programs.effects import NOTHING
 from hookpack.runtime.shell.model import UNKNOWN, Call
+from protect_files.defaults import may_be_secret
+from protect_files.policy import SECRET, Finding
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hookpack.runtime._shell.programs.effects import Marks
-    from protect_files.policy import Finding
     from protect_files.shell_guard import Guard
 
-SECONDS = 2
 MAX_COMMITS = 2000
 _MAX_SHOWN = 50
 # Only the options that choose commits are passed on. Others could write a file or run a program.
@@ -36,6 +37,13 @@ def in_git_diff(subcommand: str, arguments: Arguments, call: Call, guard: Guard)
         return NOTHING
     specs = ["--", *after(call.argv, "--")] if "--" in call.argv else []
     revisions = words[: len(words) - len(specs[1:])]
+    if _names_only_files(words, specs[1:], cwd):
+        return NOTHING
+    if subcommand == "diff" and not revisions and not arguments.has("--cached --staged"):
+        from protect_files.programs.git_index import may_track_secret
+
+        if not guard.policy.custom and not may_track_secret(top):
+            return NOTHING
     chosen = [name for name, _ in arguments.options if name in _FLAGS.split()]
     for name, value in arguments.options:
         if name in _VALUED.split() and value and UNKNOWN not in value:
@@ -93,11 +101,15 @@ def in_other_diff(program: str, call: Call, guard: Guard) -> Marks:
 
 
 def _ask(cwd: str, *words: str) -> str:
-    try:
-        answer = _git.query(cwd, "-c", "core.quotePath=false", *words, timeout=SECONDS)
-    except (OSError, ValueError):
-        return ""
-    return process.decode(answer.stdout)
+    from protect_files.programs.repository import ask_git
+
+    return ask_git(cwd, *words)
+
+
+def _names_only_files(operands: list[str], after_dashes: list[str], cwd: str) -> bool:
+    """Each of those has been judged by its name already."""
+    named = after_dashes or [word for word in operands if _is_pathspec(word, cwd)]
+    return bool(named) and all(os.path.isfile(os.path.join(cwd, word)) for word in named)
 
 
 def _is_pathspec(word: str, cwd: str) -> bool:
@@ -106,11 +118,6 @@ def _is_pathspec(word: str, cwd: str) -> bool:
 
 def _secret_files(names: str, top: str, guard: Guard) -> dict[str, tuple[Finding, list[str]]]:
     """Each secret file in git's list of names, with the commits that change it."""
-    if not names:
-        return {}
-    from protect_files.policy import SECRET, Finding
-    from protect_files.walk import may_be_secret
-
     commits: dict[str, list[str]] = {}
     current: list[str] = []
     for line in filter(None, names.split("\n")):
@@ -142,7 +149,6 @@ def _secret_files(names: str, top: str, guard: Guard) -> dict[str, tuple[Finding
 
 def _shows_secret(diff: str, finding: Finding) -> bool:
     """A committed file of dummy values is shown."""
-    from hookpack.runtime._facts.secrets import TEMPLATE_ENDINGS
     from hookpack.runtime._masking.formats import secrets_in
 
     hunks = diff.partition("\n@@")[2].split("\n")[1:]
