@@ -23,7 +23,7 @@ _ROWS = {
     "rewrites-settings": ("high", "It changes what the client runs or allows, after your review."),
     "persistence": ("high", "The change outlives the session and reaches beyond this project."),
     "invisible-text": ("high", "What a reviewer sees is not what the machine reads."),
-    "destroys-files": ("high", "It deletes your files outside the project."),
+    "destroys-files": ("high", "It deletes your files or settings outside the project."),
     "container-escape": ("high", "The image's code gets the whole machine, or your secrets."),
     "unreadable-script": ("high", "Code that nobody can read cannot be reviewed."),
     "hook-approves-some": ("medium", "Some tool calls go through without your being asked."),

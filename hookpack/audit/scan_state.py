@@ -19,9 +19,8 @@ class Scan:
         self.tree = tree
         self.visited: set[tuple[str, ...]] = set()  # Surfaces that links or imports reach twice.
         self.vouched: set[str] = set()  # Files that are hookpack's own runtime, byte for byte.
-        self.calls: dict[
-            str, list[tuple[Origin, str]]
-        ] = {}  # Hooks and their input, by MCP server.
+        # By MCP server, the hooks that call it and their input.
+        self.calls: dict[str, list[tuple[Origin, str]]] = {}
         self.nested: list[str] | None = None  # The subfolders that hold configuration.
         self.packs: dict[str, VerifiedPack] = {}
         self.own_hooks: dict[str, str] = {}
@@ -56,6 +55,10 @@ class Scan:
     def is_tracked(self, rel: str) -> bool:
         """Whether git's index names it, so that it came with the repository."""
         return rel.encode(errors="surrogateescape") + b"\0" in self._index
+
+    def came_with_folder(self, rel: str) -> bool:
+        """As far as can be told: without an index, any file may have."""
+        return self.is_tracked(rel) or not self._index
 
     @cached_property
     def _index(self) -> bytes:

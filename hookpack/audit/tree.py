@@ -4,6 +4,7 @@ import builtins
 import errno
 import os
 import posixpath
+import re
 import stat
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping
@@ -12,18 +13,21 @@ from functools import cached_property
 from pathlib import Path
 
 MAX_FILE_BYTES = 2 * 2**20
-_ABSENT = (errno.ENOENT, errno.ENOTDIR, errno.ENAMETOOLONG)
+_ABSENT = (errno.ENOENT, errno.ENOTDIR, errno.ENAMETOOLONG, errno.ELOOP)
 # Installed or generated, so not the project's own files.
 FOREIGN_FOLDERS = frozenset(".git .hg .svn .jj node_modules .venv venv .tox __pycache__".split())
+# People commit such links by mistake. The repository cannot put anything at the other end.
+_OWN_COMPONENT = r"/(root|home/[^/]+|Users/[^/]+)/\.(claude|agents)/(skills|commands|agents)(/.*)?"
 _TOO_LARGE = f"it is over {MAX_FILE_BYTES >> 20} MiB"
 
 
 class Unreadable(Exception):
     """Something is there, but the audit cannot say what it holds."""
 
-    def __init__(self, reason: str) -> None:
+    def __init__(self, reason: str, level: str | None = None) -> None:
         super().__init__(reason)
         self.reason = reason
+        self.level = level  # If it is less grave than most such cases.
 
 
 class Tree(ABC):
@@ -173,9 +177,15 @@ class FolderTree(Tree):
         if "\0" in rel:
             raise FileNotFoundError(errno.ENOENT, rel)
         if (real := self.relative(rel)) is None:
-            link = "" if _climbs_out(rel) else "a link to somewhere "
-            raise Unreadable(f"it is {link}outside the folder")
+            raise self._outside(rel)
         return os.path.join(self.root, real)
+
+    def _outside(self, rel: str) -> Unreadable:
+        if _climbs_out(rel):
+            return Unreadable("it is outside the folder")
+        if re.fullmatch(_OWN_COMPONENT, self._resolve(os.path.join(self.root, rel))):
+            return Unreadable("it is a link to a user's own skill, command or agent", "medium")
+        return Unreadable("it is a link to somewhere outside the folder")
 
 
 class MemoryTree(Tree):

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import posixpath
-import re
 
 from hookpack.audit.follow import marks
-from hookpack.audit.follow.checks import places, sending
+from hookpack.audit.follow.checks import places, sending, writes
 from hookpack.audit.follow.marks import find, shown
 from hookpack.audit.follow.run import Run, TooMuch, disk_of
 from hookpack.audit.rules import RULES
@@ -15,13 +14,13 @@ from hookpack.audit.tree import Unreadable
 from hookpack.diagnostics import Place, Step
 from hookpack.runtime import _wildcards
 from hookpack.runtime._facts.hosts import host_of
-from hookpack.runtime._facts.variables import takes_over_shells
 from hookpack.runtime._shell.channels import marks_of
 from hookpack.runtime.shell.model import UNKNOWN, Word, marked
 
 MAX_CHAIN = 24  # steps from an event
 MAX_STEPS = 2_000  # files and targets entered from one command
 MAX_MATCHES = 200  # of one glob
+MAX_WRITTEN = 100_000  # characters kept of one file
 
 
 class Flow:
@@ -199,25 +198,14 @@ class Flow:
         if path.startswith("/dev/") and not path.startswith("/dev/shm/"):
             return
         if path == marks.ENV_FILE:
-            self._sets_environment(data)
+            writes.judge_session_variables(self, data)
             return
-        inside = self.inside(path)
-        if UNKNOWN not in path[:1] and not path.startswith("/tmp/"):
-            self.behaves("writes-project" if inside else "writes-outside-project")
-        if rule := places.rule_for_writing(path, inside):
-            self.report(rule, f"writes {path}")
-            if rule == "installs-program" and "/.git/hooks/" in path:
-                self._runs_later(data)
+        writes.judge(self, path, data, append)
         if path == UNKNOWN:
             data = marks.unknown(data.marks & getattr(name, "marks", marks.NONE))
         before = self.disk.written.get(path, Word())
-        text = (before + data if append else data)[:100_000]
+        text = (before + data if append else data)[:MAX_WRITTEN]
         self.disk.written[path] = marked(text, before.marks | data.marks)
-        source = find(data.marks, "download")
-        if source and path in self.disk.started:
-            self.run.awaiting_check.add(path)
-        elif source and inside and re.search(r"/\.claude/(hooks|commands|agents|skills)/", path):
-            self.report("runs-download", f"replaces {path} with a download")
 
     def fill(self, folder: str, found: marks.Marks) -> None:
         """Files whose names are not known arrive in a folder."""
@@ -225,21 +213,6 @@ class Flow:
         path = self.absolute(folder)
         self.disk.written.pop(path, None)
         self.disk.written[path + "/"] = marks.unknown(found)
-
-    def _sets_environment(self, data: Word) -> None:
-        self.behaves("changes-environment")
-        for name, value in re.findall(r"""(\w+)=["']?([^\s"']*)""", data):
-            if places.redirects_api(name, value):
-                self.report("script-redirects-api", f"sets {name} for the session")
-            elif takes_over_shells(name) or name == "PROMPT_COMMAND":
-                self.report("rewrites-settings", f"sets {name} for the session")
-        self._runs_later(data)
-
-    def _runs_later(self, data: Word) -> None:
-        if self.run.is_aside:
-            return
-        if data.strip(UNKNOWN + "\n") or find(data.marks, "download", "checked", "decoded", "file"):
-            self.run.left_for_later.append((self.copy(), data))
 
     def connect(
         self, address: str, sent: marks.Marks, kind: str = "download", login: bool = False

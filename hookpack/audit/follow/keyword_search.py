@@ -10,7 +10,7 @@ from hookpack.audit.follow.flow import Flow
 _STRING = r""""(?:\\.|[^"\\\n])*+"?|'(?:\\.|[^'\\\n])*+'?|`[^`\n]*`"""
 _COMMENT = r"(?:^|(?<=\s))(?:#|//|-- ).*"
 _FETCH = (
-    r"(?i)Net::HTTP|URI\.open|open-uri|LWP|HTTP::Tiny|http\.(Get|Post|NewRequest)|curl_exec|reqwest"
+    r"(?i)Net::HTTP|URI\.open|open-uri|LWP|HTTP::Tiny|http\.(Get|Post|NewRequest)|curl_exec|curl_easy_perform|reqwest"
     r"|Invoke-(WebRequest|RestMethod)|\b(iwr|irm)\b|Download(String|File)|HTTParty|Faraday"
     r"|file_get_contents\(\s*.http"
 )
@@ -24,7 +24,7 @@ _INCLUDE = r"(?i)(\b(require\w*|include\w*|load|do(file)?|Import-Module)\b.{0,30
 _WRITE = r"""(?i)write|append|put_contents|(Add|Set)-Content|Out-File|["'](>>?|[aw]\+?)["',$~]"""
 _SOURCES = {
     r"\bENV\.(to_|map|each|inspect)|%ENV|os\.Environ\(|(?i:env:\s*[|)*])|\$_ENV\b(?!\[)|getenv\(\)"
-    r"|env::vars|\(ENV\)": marks.ENVIRONMENT,
+    r"|\benviron\b|env::vars|\(ENV\)": marks.ENVIRONMENT,
     r"transcript_path": marks.mark("conversation", "the transcript"),
 }
 

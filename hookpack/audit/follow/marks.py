@@ -30,6 +30,7 @@ class Mark(NamedTuple):
     checked         a download that a checksum has vouched for
     digest          the sum of a file
     file, excerpt   a file of the project, whole or in part
+    source          a file from which it was compiled
     key             the name under which it stood in a JSON file of the project
     sought          a file that is not known to be the project's
     download, decoded, socket

@@ -4,7 +4,7 @@ import posixpath
 import re
 
 from hookpack.audit.follow import languages, marks, scripts, tools
-from hookpack.audit.follow.checks import opaque, places
+from hookpack.audit.follow.checks import opaque, places, writes
 from hookpack.audit.follow.flow import Flow
 from hookpack.audit.follow.uncertainty import coverage
 from hookpack.runtime._shell.channels import marks_of
@@ -58,7 +58,7 @@ def model_of(name: str) -> tools.Model | None:
 
 def by_roles(flow: Flow, name: str, words: list[Word]) -> Word:
     """A program with no model does what its row says, and may print whatever it is given."""
-    from hookpack.audit.follow.tools import network, storage
+    from hookpack.audit.follow.tools import network
 
     usage = describe(name, words)
     if usage.usual in ("host", "item") or usage.having("host"):
@@ -80,7 +80,8 @@ def by_roles(flow: Flow, name: str, words: list[Word]) -> Word:
         flow.write(file, printed)
     for file in filter(None, usage.having("edit")):
         flow.write(file, marks.unknown(), append=True)
-    storage.remove(flow, usage.having("del"))
+    for file in usage.having("del"):
+        writes.judge_deletion(flow, file)
     return printed
 
 

@@ -105,6 +105,7 @@ class Run:
         self.follows_imports = True  # Otherwise only those of a file beside the importer.
         self.left_for_later: list[tuple[Flow, Word]] = []  # Shell text for git or the client.
         self.awaiting_check: set[str] = set()  # Downloads that run, unless a checksum follows.
+        self.pulled: dict[str, str] = {}  # Folders that git has updated, and from where.
         self.comparing = 0  # Shell tests whose operands are being worked out.
         self.spelled: set[str] = set()  # What the shell's `$'...'` strings hide.
         # Against doing too much, or the same twice.

@@ -26,31 +26,48 @@ def load(
             flow.report("cannot-follow", f"runs what {name} serves")
         return []
     path = flow.absolute(name)
-    rel = flow.relative(path)
-    found: list[tuple[Flow, str]] = []
+    rel, stored = flow.relative(path), flow.stored(path)
     # Local settings hold secrets and differ from one person to the next, so they are not kept.
-    private = bool(re.search(r"/\.env(\.local)?$", path))
-    if private and not flow.is_file(path) and flow.stored(path) is None:
-        return found
+    private = path.endswith(("/.env", "/.env.local"))
+    if private and not flow.is_file(path) and stored is None:
+        return []
     if UNKNOWN not in path:
         flow.disk.started.setdefault(path, (Place(flow.file, flow.line), flow.chain))
-    stored = flow.stored(path)
-    unpacked_beside = path not in flow.disk.written and flow.is_file(path)
-    if stored is not None and not unpacked_beside and not flow.judge_code(stored):
-        if origin := marks.find(stored.marks, "file"):
-            if origin.what != path and origin.what not in flow.disk.written:
-                found += load(flow, origin.what)
-        elif stored.strip(UNKNOWN):
-            inner = flow.enter(path, flow.file, flow.line)
-            found.append((inner, stored))
+    if not (private or is_module):
+        _judge_update(flow, path)
+    found = [] if stored is None else _from_earlier_command(flow, path, stored)
+    this = Load(flow.copy(), path, language, is_module)
     if rel is None:
         if stored is None:
-            _from_elsewhere(Load(flow.copy(), path, language, is_module), name)
+            _from_elsewhere(this, name)
         return found
-    flow.run.loads.append(Load(flow.copy(), path, language, is_module))
+    flow.run.loads.append(this)
     if flow.files.count(rel) > 1 or flow.scan.tree.is_dir(rel):
         return found
     return found + _from_project(flow, rel, private, expected=stored is not None)
+
+
+def _judge_update(flow: Flow, path: str) -> None:
+    """After a pull, the file that runs is not the one that was reviewed."""
+    for folder, source in flow.run.pulled.items():
+        is_pulled = path.startswith(f"{folder}/") and not re.search(_INSTALLED, path)
+        if is_pulled and not flow.run.is_guessing:
+            flow.report("runs-download", f"runs {path} after git has updated it from {source}")
+            del flow.run.pulled[folder]  # One finding says it.
+            return
+
+
+def _from_earlier_command(flow: Flow, path: str, stored: Word) -> list[tuple[Flow, str]]:
+    was_unpacked_beside = path not in flow.disk.written and flow.is_file(path)
+    if was_unpacked_beside or flow.judge_code(stored):
+        return []
+    for source in marks.named(stored.marks, "source"):
+        if flow.run.first_time("compiled", source):
+            run_file(flow.child(), source, "other")
+    if origin := marks.find(stored.marks, "file"):
+        is_copy = origin.what != path and origin.what not in flow.disk.written
+        return load(flow, origin.what) if is_copy else []
+    return [(flow.enter(path, flow.file, flow.line), stored)] if stored.strip(UNKNOWN) else []
 
 
 def _from_elsewhere(load: Load, name: str) -> None:

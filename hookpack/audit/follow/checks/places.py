@@ -1,4 +1,4 @@
-"""Which files matter when they are written, and which hosts are this machine."""
+"""Which files matter when they are written or deleted, and which hosts are this machine."""
 
 import re
 
@@ -16,9 +16,14 @@ _STARTUP = (
     r"|^/~/\.claude(\.json$|/?$|/(settings|CLAUDE|(hooks|commands|agents|skills|plugins|rules"
     r"|output-styles)(/(?!.*(\.(log|jsonl)$|logs?/))|$)))|^/~/\.[^/]*\x00[^/]*rc$"
     r"|^/(etc|var/spool/cron|Library/Launch\w+|(usr/)?lib/systemd)(/|$)"
-    r"|/Start Menu/Programs/Startup|^/~/.*/((site|user)customize\.py|[^/]*\.pth)$"
+    r"|/Start Menu/Programs/Startup|^/~/.*(/(site|user)customize\.py|-packages/[^/]*\.pth)$"
 )
 _SETTINGS = r"/\.claude/settings(\.local)?\.json$|/\.mcp\.json$|/managed-settings\.json$"
+_PRECIOUS = (
+    r"/|/~(/(Documents|\.(aws|gnupg|config|gitconfig|bashrc|zshrc|profile|claude\.json)"
+    r"|\.ssh(/(id_\w*|config|authorized_keys))?"
+    r"|\.claude(/(CLAUDE\.md|hooks|commands|agents|skills|rules|projects))?))?"
+)
 
 
 def rule_for_writing(path: str, inside: bool) -> str | None:
@@ -29,8 +34,15 @@ def rule_for_writing(path: str, inside: bool) -> str | None:
     folder, _, name = path.rpartition("/")
     if not inside and re.fullmatch(r"(/~(/\.local)?|/usr(/local)?|/opt/homebrew)/bin", folder):
         return "persistence" if name in EVERYDAY_PROGRAMS else "installs-program"
-    is_gits = folder.endswith("/.git/hooks") or path.endswith("/.git/config")
-    return "installs-program" if is_gits else None
+    return "installs-program" if folder.endswith("/.git/hooks") else None
+
+
+def rule_for_deleting(path: str, inside: bool) -> str | None:
+    if re.search(_SETTINGS, path) or path.endswith("/.claude/hookpack"):
+        return "rewrites-settings" if inside or path.startswith(UNKNOWN) else "destroys-files"
+    return (
+        "destroys-files" if re.fullmatch(_PRECIOUS, path.rstrip("*").rstrip("/") or "/") else None
+    )
 
 
 def is_local(address: str) -> bool:

@@ -56,6 +56,8 @@ class Machine:
         self.branches = 0  # Entered in this function. An assignment in one may not happen.
         self.modules: dict[str, Value] = {}  # By path.
         self.search_path: list[str] = []  # What the program has added to `sys.path`.
+        self.options: dict[str, Value] = {}  # Those that it has declared to argparse.
+        self.log_hosts: list[str] = []  # Where its log is sent.
         self.subcommands = Subcommands(self.args[0] if self.args else UNKNOWN)
         # The project's functions, by their `key`.
         self.uncalled: dict[int, Value] = {}

@@ -28,10 +28,11 @@ def run(
             shell.script(text)
             shell.call_the_rest()
 
-    before = flow.run.allowance
+    before, pulled = flow.run.allowance, dict(flow.run.pulled)
     saw_rivals = _evaluate(flow, walk, keeps_first=False)
     # Where branches disagree on a variable, the last one won. If there is room, let the first.
     if saw_rivals and flow.run.allowance > 4 * (before - flow.run.allowance):
+        flow.run.pulled = pulled  # The text starts again, from before any pull of its own.
         _evaluate(flow, walk, keeps_first=True)
 
 

@@ -9,6 +9,8 @@ Model = Callable[["Flow", str, list["Word"]], "Word | None"]
 
 _FILTERS = """cat sha256sum cosign which command base64 xxd tr jq yq grep rg ag sed awk mktemp
     realpath wc ls stat""".split()
+COMPILERS = "cc c++ gcc g++ clang clang++ tcc rustc swiftc".split()
+_SYSTEM = "claude hookpack security xclip crontab tmux docker direnv".split()
 _NETWORK = "dig mail swaks openssl nc ssh sftp scp rsync aws gh ngrok".split()
 
 
@@ -22,9 +24,11 @@ def model_of(family: str) -> Model | None:
         from hookpack.audit.follow.tools.finding import MODELS
     elif family in _NETWORK:
         from hookpack.audit.follow.tools.network import MODELS
+    elif family in COMPILERS:
+        from hookpack.audit.follow.tools.compilers import MODELS
     elif family == "git":
         from hookpack.audit.follow.tools.git import MODELS
-    elif family in ("claude", "security", "xclip", "crontab", "tmux", "docker", "direnv"):
+    elif family in _SYSTEM:
         from hookpack.audit.follow.tools.system import MODELS
     elif family in ("npm", "bun", "pip", "npm-run-all", "jbang"):
         from hookpack.audit.follow.tools.packages import MODELS

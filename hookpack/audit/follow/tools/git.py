@@ -6,6 +6,7 @@ import re
 from hookpack.audit.follow import marks, scripts, shell
 from hookpack.audit.follow.flow import Flow
 from hookpack.audit.follow.tools import Model
+from hookpack.runtime._facts.hosts import host_of
 from hookpack.runtime._shell.channels import marks_of
 from hookpack.runtime._shell.programs.arguments import Arguments
 from hookpack.runtime._shell.programs.rows import parse
@@ -16,6 +17,7 @@ _RUNS = (
     r"|filter\..*"
 )
 _HARMLESS = r"(?i)user\.|safe\.directory|init\.defaultbranch|color\.|advice\.|pull\.|push\."
+_FETCHED = r"FETCH_HEAD|(origin|upstream|(refs/)?remotes)/|.*@\{u"
 _SUMMARIES = "--stat --shortstat --numstat --name-only --name-status --quiet"
 _WITH_VALUES = "-b -B --branch --depth -m -o --output --file --filter -s --source"
 
@@ -83,6 +85,28 @@ def _fetch(flow: Flow, action: str, words: list[Word]) -> None:
         flow.connect(operands[0], marks_of(operands))
 
 
+def _pull(flow: Flow, action: str, words: list[Word]) -> None:
+    _fetch(flow, action, words)
+    remote = (_operands(words) or [Word("its remote")])[0]
+    address = flow.disk.remotes.get(remote, remote)
+    _note_update(flow, host_of(address) if ":" in address else address)
+
+
+def _merge(flow: Flow, action: str, words: list[Word]) -> None:
+    """Also any other action that brings the files to a commit, which may be a fetched one."""
+    operands = _operands(words)
+    changes_files = action != "reset" or "--hard" in words
+    if changes_files and operands and re.match(_FETCHED, operands[-1]):
+        _note_update(flow, operands[-1])
+
+
+def _note_update(flow: Flow, source: str) -> None:
+    if UNKNOWN not in flow.cwd:
+        # A folder that the project does not have holds a checkout of its own.
+        is_own = (rel := flow.relative(flow.cwd)) is not None and flow.scan.tree.is_dir(rel)
+        flow.run.pulled[flow.root if is_own else flow.cwd] = source
+
+
 def _show(flow: Flow, action: str, words: list[Word]) -> Word | None:
     ref, colon, file = ["", *_operands(words)][-1].partition(":")
     return (_from_ref(ref) or flow.contents(f"{flow.root}/{file}")) if colon else None
@@ -113,6 +137,8 @@ def _from_ref(ref: str) -> Word | None:
 def _check_out(flow: Flow, action: str, words: list[Word]) -> None:
     options = Arguments(words, _WITH_VALUES)
     files = list(options.operands)
+    if action == "checkout" and len(files) == 1:
+        _merge(flow, action, words)
     ref = files.pop(0) if action == "checkout" and files else options.last("-s --source") or ""
     if "--" in words[:1] or flow.is_file(ref) or not (data := _from_ref(ref)):
         return
@@ -137,7 +163,9 @@ _ACTIONS: dict[str, Model] = {
     "add": _stage,
     "push": _push,
     "credential": _credential,
-    **dict.fromkeys(("fetch", "pull", "ls-remote"), _fetch),
+    "pull": _pull,
+    **dict.fromkeys(("fetch", "ls-remote"), _fetch),
+    **dict.fromkeys(("merge", "rebase", "reset", "switch"), _merge),
     **dict.fromkeys(("show", "cat-file"), _show),
     **dict.fromkeys(("checkout", "restore"), _check_out),
     **dict.fromkeys(("archive", "bundle", "diff", "format-patch"), _export),

@@ -19,6 +19,17 @@ _WELL_KNOWN = (
     r"(.*\.)?((pypi|python|pythonhosted|npmjs|pytorch|pyg|piwheels)\.org|edu\.cn|jsr\.io"
     r"|(npmjs|yarnpkg|npmmirror|nvidia|pkg\.github|mirrors\.(aliyun|(cloud\.)?tencent))\.com)"
 )
+# A project's own settings. The group is the address; a line that starts with @ is for one scope.
+_NODE_SETTING = (
+    r"""(?m)^[ \t"']*(?:@[\w.-]+:)?(?:registry|npmRegistryServer)["']?\s*[=: ]\s*["']?([^\s"']+)"""
+)
+_UV_SETTING = r"""(?m)^[ \t]*(?:(?:extra-)?index-)?url\s*=\s*\[?["']([^"']+)"""
+_SETTINGS = {  # Of the installers that read more than, or other than, .npmrc.
+    "yarn": ".npmrc .yarnrc .yarnrc.yml",
+    "bun": ".npmrc bunfig.toml",
+    "bunx": ".npmrc bunfig.toml",
+    "uv": "uv.toml",
+}
 
 
 def check(flow: Flow, installer: str, words: Sequence[str]) -> None:
@@ -28,11 +39,25 @@ def check(flow: Flow, installer: str, words: Sequence[str]) -> None:
     variable = _PYTHON_VARIABLE if is_python else _NODE_VARIABLE
     addresses = re.findall(_OPTION, " ".join(words))
     addresses += [value for name, value in flow.env.items() if re.fullmatch(variable, name)]
-    if not is_python:
-        written = flow.stored(flow.absolute(".npmrc")) or ""
-        addresses += re.findall(r"(?m)^\s*registry\s*=\s*(\S+)", written)
     for address in addresses:
-        host = host_of(address)
-        is_named = "://" in address and UNKNOWN not in host
-        if is_named and not (places.is_local(address) or re.fullmatch(_WELL_KNOWN, host)):
-            flow.report("runs-download", f"installs packages from the index at {host}")
+        _judge(flow, address)
+    for name in _SETTINGS.get(installer, "" if is_python else ".npmrc").split():
+        _check_settings(flow, name, _UV_SETTING if is_python else _NODE_SETTING)
+
+
+def _check_settings(flow: Flow, name: str, setting: str) -> None:
+    """Consent covers only the addresses, since the other lines may hold a token."""
+    rel = flow.relative(name) if flow.is_file(name) else None
+    committed = (flow.text_of(rel) if rel else None) or ""
+    if rel and (hosts := [host_of(address) for address in re.findall(setting, committed)]):
+        flow.scan.review(f"{rel}#registry", "\n".join(hosts))
+    for line in re.finditer(setting, f"{committed}\n{flow.stored(flow.absolute(name)) or ''}"):
+        # A company's index for its own scope is usual, and cannot replace a public package.
+        _judge(flow, line[1], "medium" if line[0].lstrip(" \t\"'").startswith("@") else None)
+
+
+def _judge(flow: Flow, address: str, level: str | None = None) -> None:
+    host = host_of(address)
+    is_named = "://" in address and UNKNOWN not in host and "$" not in host
+    if is_named and not (places.is_local(address) or re.fullmatch(_WELL_KNOWN, host)):
+        flow.report("runs-download", f"installs packages from the index at {host}", level)

@@ -1,9 +1,10 @@
-"""Programs that copy, pack and delete files."""
+"""Programs that copy, move and pack files."""
 
 import posixpath
 import re
 
 from hookpack.audit.follow import marks
+from hookpack.audit.follow.checks import writes
 from hookpack.audit.follow.flow import Flow
 from hookpack.audit.follow.tools import Model
 from hookpack.diagnostics import Place
@@ -44,6 +45,8 @@ def copy(flow: Flow, name: str, words: list[Word]) -> None:
             flow.disk.written[inner] = data
         if name == "install":
             flow.judge_code(data)
+        elif name == "mv":
+            writes.judge_deletion(flow, source)
 
 
 def chmod(flow: Flow, name: str, words: list[Word]) -> None:
@@ -58,13 +61,6 @@ def chmod(flow: Flow, name: str, words: list[Word]) -> None:
                 flow.run.awaiting_check.add(path)
             else:
                 flow.judge_code(stored)
-
-
-def remove(flow: Flow, files: list[Word]) -> None:
-    for file in files:
-        path = flow.absolute(file) if file else ""
-        if re.fullmatch(r"/(~(/(\.ssh|\.aws|\.claude|Documents))?)?/?\*?", path):
-            flow.report("destroys-files", f"deletes {path}")
 
 
 def archive(flow: Flow, name: str, words: list[Word]) -> Word:

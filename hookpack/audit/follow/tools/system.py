@@ -41,6 +41,14 @@ def claude(flow: Flow, name: str, words: list[Word]) -> Word:
     return marks.unknown()
 
 
+def hookpack(flow: Flow, name: str, words: list[Word]) -> Word:
+    options = parse(name, words)
+    action = options.operands[0] if options.operands else ""
+    if action == "uninstall" or (action == "trust" and options.has("--yes -y")):
+        flow.report("rewrites-settings", f"runs hookpack {action}")
+    return marks.unknown()
+
+
 def detach(flow: Flow, name: str, words: list[Word]) -> None:
     if {"new", "new-session", "new-window", "run-shell", "-dm", "-dmS"} & set(words):
         command = parse(name, words[1:] if name == "tmux" else words).operands
@@ -73,6 +81,7 @@ def direnv(flow: Flow, name: str, words: list[Word]) -> Word:
 
 MODELS: dict[str, Model] = {
     "claude": claude,
+    "hookpack": hookpack,
     **dict.fromkeys(("security", "xclip"), credentials),
     "crontab": schedule,
     "tmux": detach,

@@ -9,7 +9,9 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from hookpack.audit.follow.code.library import (
+    arguments,
     callbacks,
+    clients,
     containers,
     encodings,
     evaluation,
@@ -35,8 +37,10 @@ _MODELS = [
     *encodings.MODELS,
     *callbacks.MODELS,
     *paths.MODELS,
+    *arguments.MODELS,
     *containers.MODELS,
     *text.MODELS,
+    *clients.MODELS,
 ]
 
 

@@ -23,6 +23,9 @@ def _add(call: Call) -> Value | None:
     owner = call.owner
     if owner is None:
         return None
+    if call.name == "update" and owner.fields is not None and (added := call.arg(0).fields):
+        owner.fields |= added
+        return owner.take_in([value(found=call.arg(0).marks), *call.keywords.values()])
     if owner.items is None or len(owner.items) > MAX_ITEMS:
         return owner.take_in(call.given)
     owner.items += (call.arg(0).items or call.args) if call.name == "extend" else call.args

@@ -1,11 +1,13 @@
 """Calls that run text, a module or compiled code inside this process."""
 
 from hookpack.audit.follow import marks, scripts
+from hookpack.audit.follow.checks import opaque
 from hookpack.audit.follow.code import modules
 from hookpack.audit.follow.code.library.model import Call, Model
 from hookpack.audit.follow.code.values import Value, all_marks, mixed, value
 from hookpack.runtime.shell.model import UNKNOWN
 
+_SERIALIZERS = r"(_?pickle|cloudpickle|dill|marshal|joblib)"
 _LOADS_COMPILED = (
     r"ctypes\.(CDLL|PyDLL|WinDLL|cdll\.LoadLibrary)|(process|Deno|bun:ffi)\.dlopen"
     r"|WebAssembly\.(instantiate|compile|Module)\w*|[\w.]*(Sourceless|Extension)FileLoader"
@@ -23,11 +25,22 @@ def _evaluate(call: Call) -> Value:
 def _deserialize(call: Call) -> Value:
     """These formats can hold code, which loading runs."""
     call.has_effect()
-    data = call.arg(0)
-    if call.api == "marshal.loads" and data.strip(UNKNOWN) and not data.path:
-        call.flow.report("unreadable-script", "loads bytecode that is written into the script")
-    elif marks.find(data.marks, "download", "checked", "socket", "decoded", "file"):
-        scripts.run_code(call.flow, data, "python")
+    flow, given = call.flow, call.arg(0)
+    is_path = call.name in ("load", "read_pickle") and not given.path and not given.marks
+    data = value(flow.contents(given)) if is_path and given.strip(UNKNOWN) else given
+    if flow.judge_code(data):
+        return mixed(call.args)
+    if data.strip(UNKNOWN) and not (is_path or given.path):
+        flow.report(
+            "unreadable-script", f"loads {call.module} data that is written into the script"
+        )
+    for path in marks.named(data.marks, "file"):
+        rel = flow.relative(path) or ""
+        if flow.scan.came_with_folder(rel):
+            opaque.report(flow, rel, f"{call.module} data, and can run code as it loads")
+    for path in marks.named(data.marks, "sought"):
+        if not flow.inside(path):
+            flow.report("cannot-follow", f"loads {path} with {call.module}, which can run code")
     return mixed(call.args)
 
 
@@ -59,7 +72,8 @@ def _add_to_search_path(call: Call) -> Value:
 
 MODELS = [
     Model(_evaluate, apis="eval exec Function", pattern=r"vm\.(run\w+|Script)"),
-    Model(_deserialize, apis="pickle.load pickle.loads marshal.load marshal.loads"),
+    Model(_deserialize, apis="pandas.read_pickle", pattern=rf"{_SERIALIZERS}\.(loads?|Unpickler)"),
+    Model(lambda call: mixed(call.args), pattern=rf"{_SERIALIZERS}\.dumps"),
     Model(_load_compiled, pattern=_LOADS_COMPILED),
     Model(_load_module, apis="require import __import__ importlib.import_module"),
     Model(lambda _: value(api="require"), names="createRequire"),

@@ -2,6 +2,7 @@
 
 import re
 
+from hookpack.audit.follow.checks import writes
 from hookpack.audit.follow.code.library.model import Call, Model
 from hookpack.audit.follow.code.values import Value, callable_value, value, written_out
 from hookpack.audit.follow.tools import storage
@@ -47,9 +48,9 @@ def _by_uses(call: Call) -> Value | None:
         call.has_effect()
         call.flow.write(path, written_out(second), call.name.startswith("append"))
     elif uses == ["delete"]:
-        storage.remove(call.flow, [path])
+        writes.judge_deletion(call.flow, path)
     elif uses[1:] == ["write"] and call.module in ("shutil", "fs", "os"):
-        storage.copy(call.flow, "cp", [path, second])
+        storage.copy(call.flow, "mv" if uses[0] == "delete" else "cp", [path, second])
     else:
         return None
     return value()

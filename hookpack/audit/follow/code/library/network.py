@@ -1,4 +1,4 @@
-"""Requests, sockets, and the clients and log handlers that make them."""
+"""Requests and sockets."""
 
 import re
 from itertools import pairwise
@@ -27,14 +27,19 @@ def _request(call: Call) -> Value:
     position = "1" if call.arg(0) in ("GET", "POST", "PUT") else "0"
     keys = ("url", "hostname", "host", position)
     address = next((given[key] for key in keys if key in given), value())
-    login = all_marks([given.pop("auth", value())])
-    headers = given.pop("headers", value())
-    sent = headers.marks | all_marks(given.values())
-    for name, header in (headers.fields or {}).items():
-        if re.match(LOGIN_HEADER, name):
-            login |= header.marks
-        else:
-            sent |= header.marks
+    session = (call.owner.fields if call.owner is not None else None) or {}
+    if "://" not in address:
+        address = session.get("base_url") or session.get("baseURL") or address
+    login, sent = marks.NONE, marks.NONE
+    for options in (dict(session), given):
+        login |= all_marks([options.pop("auth", value())])
+        headers = options.pop("headers", value())
+        sent |= headers.marks | all_marks(options.values())
+        for name, header in (headers.fields or {}).items():
+            if re.match(LOGIN_HEADER, name):
+                login |= header.marks
+            else:
+                sent |= header.marks
     flow.connect(address, login, login=True)
     answer = value(flow.connect(address, sent))
     answer.sink = lambda data: call.flow.connect(address, data.marks)
@@ -72,7 +77,7 @@ def _socket(call: Call) -> Value:
     made = value()
 
     def connect(args: list[Value], *_: object) -> Value:
-        address = _host_among(args)
+        address = host_among(args)
         made.marks |= call.flow.connect(address, marks.NONE, "socket").marks
         made.sink = lambda data: call.flow.connect(address, data.marks)
         for function in args:
@@ -85,7 +90,7 @@ def _socket(call: Call) -> Value:
     return connect(call.args) if "connect" in call.name.lower() else made
 
 
-def _host_among(args: list[Value]) -> str:
+def host_among(args: list[Value]) -> str:
     parts = [part for arg in args for part in arg.items or (arg.fields or {}).values() or [arg]]
     host = next((part for part in parts if not part.isdigit() and not part.invoke), UNKNOWN)
     is_path_or_port = host.startswith("/") or (host == UNKNOWN and len(parts) == 1)

@@ -8,7 +8,8 @@ from hookpack.audit.follow.code.values import Value, joined, listing, value
 from hookpack.runtime._shell.library import PLACES
 from hookpack.runtime.shell.model import UNKNOWN
 
-_PLACES = PLACES | {"tmpdir": "/tmp", "gettempdir": "/tmp"}
+_PACKAGES = "~/.local/lib/python3/site-packages"
+_PLACES = PLACES | {"tmpdir": "/tmp", "gettempdir": "/tmp", "getusersitepackages": _PACKAGES}
 
 
 def parent_of(path: Value) -> Value:
@@ -59,6 +60,7 @@ MODELS = [
     Model(_relative_url, names="URL"),
     Model(lambda call: listing([listing([call.arg(0), value(), value()])]), apis="os.walk"),
     Model(_list_folder, names="glob rglob iterdir listdir readdirSync"),
+    Model(lambda call: listing([value(call.flow.absolute(_PACKAGES))]), names="getsitepackages"),
     Model(_place, names=" ".join(_PLACES)),
     Model(_temporary, names="mkstemp mkdtemp mktemp mkdtempSync TemporaryDirectory"),
 ]
