@@ -94,7 +94,10 @@ class FolderTree(Tree):
     def __init__(self, path: Path | str, watcher: Callable[[str], None] | None = None) -> None:
         self.root = os.path.realpath(path)
         self.watcher = watcher
-        self._real: dict[str, str] = {}
+        # An audit asks about the same paths many times over.
+        self._real: dict[str, str | None] = {}
+        self._listings: dict[str, builtins.list[str]] = {}
+        self._modes: dict[str, int] = {}
         self._below: dict[str, builtins.list[str]] = {}
 
     def watch(self, path: str) -> None:
@@ -102,10 +105,21 @@ class FolderTree(Tree):
             self.watcher(path)
 
     def _resolve(self, path: str) -> str:
-        if path not in self._real:
-            self.watch(path)
-            self._real[path] = os.path.realpath(path)
-        return self._real[path]
+        self.watch(path)
+        return os.path.realpath(path)
+
+    def relative(self, absolute_path: str) -> str | None:
+        if absolute_path not in self._real:
+            self._real[absolute_path] = super().relative(absolute_path)
+        return self._real[absolute_path]
+
+    def _mode(self, real: str) -> int:
+        """Zero if nothing is there."""
+        if real not in self._modes:
+            self._modes[real] = 0
+            with suppress(OSError):
+                self._modes[real] = os.stat(os.path.join(self.root, real)).st_mode
+        return self._modes[real]
 
     def files(self, rel: str) -> builtins.list[str]:
         if rel not in self._below:
@@ -155,16 +169,17 @@ class FolderTree(Tree):
         """True of a special file or a link that leaves, too, so that `read` gets to object."""
         if (real := self.relative(rel)) is None:
             return not _climbs_out(rel) and "\0" not in rel and self._link_leads_to(rel)
-        path = os.path.join(self.root, real)
-        return os.path.exists(path) and not os.path.isdir(path)
+        return bool(mode := self._mode(real)) and not stat.S_ISDIR(mode)
 
     def is_dir(self, rel: str) -> bool:
         real = self.relative(rel)
-        return real is not None and os.path.isdir(os.path.join(self.root, real))
+        return real is not None and stat.S_ISDIR(self._mode(real))
 
     def list(self, rel: str) -> builtins.list[str]:
         try:
-            return sorted(os.listdir(self._inside(rel)))
+            if rel not in self._listings:
+                self._listings[rel] = sorted(os.listdir(self._inside(rel)))
+            return self._listings[rel]
         except OSError as error:
             if error.errno in _ABSENT:
                 return []

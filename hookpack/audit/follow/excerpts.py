@@ -12,11 +12,15 @@ _TELLING_WORDS = ("curl ", "wget ", "/dev/tcp/", "base64 -", "crontab ")
 
 def telling_lines(text: str) -> list[tuple[int, str]]:
     """Those that, as shell, may download, send or decode."""
-    return [
-        (number, line)
-        for number, line in enumerate(text.split("\n"), 1)
-        if any(word in line for word in _TELLING_WORDS)
-    ]
+    present = [word for word in _TELLING_WORDS if word in text]
+    lines = enumerate(text.split("\n"), 1) if present else ()
+    return [(number, line) for number, line in lines if any(word in line for word in present)]
+
+
+def skimmed(text: str) -> str:
+    """With every other line left empty."""
+    kept = dict(telling_lines(text))
+    return "\n".join(kept.get(number, "") for number in range(1, max(kept, default=0) + 1))
 
 
 def run_lines(flow: Flow, rel: str, text: str) -> None:

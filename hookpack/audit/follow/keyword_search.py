@@ -22,6 +22,11 @@ _RUN = (
 )
 _INCLUDE = r"(?i)(\b(require\w*|include\w*|load|do(file)?|Import-Module)\b.{0,30}|^\s*[.&]\s+)$"
 _WRITE = r"""(?i)write|append|put_contents|(Add|Set)-Content|Out-File|["'](>>?|[aw]\+?)["',$~]"""
+# A quick test for the lines in which any of the patterns that go before a string could match.
+_WORTH_READING = re.compile(
+    r"`|-c|~/|^\s*[.&]\s|sys|exec|open|spawn|passthru|command|script|sh\W|require|include|load|do"
+    r"|import-|home|read|content|env"
+)
 _SOURCES = {
     r"\bENV\.(to_|map|each|inspect)|%ENV|os\.Environ\(|(?i:env:\s*[|)*])|\$_ENV\b(?!\[)|getenv\(\)"
     r"|\benviron\b|env::vars|\(ENV\)": marks.ENVIRONMENT,
@@ -39,8 +44,9 @@ def run(flow: Flow, text: str) -> None:
     sent = marks.NONE.union(*[found for key, found in _SOURCES.items() if re.search(key, text)])
     writes = bool(re.search(_WRITE, text))
     for number, line in enumerate(text.split("\n"), 1):
-        flow.move(number)
-        sent |= _strings(flow, line, writes)
+        if _WORTH_READING.search(line.lower()):
+            flow.move(number)
+            sent |= _strings(flow, line, writes)
 
     def at(pattern: str, where: str = bare) -> bool:
         if found := re.search(pattern, where):

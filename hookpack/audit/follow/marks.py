@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 from hookpack.diagnostics import Place, Step
@@ -90,6 +91,7 @@ def of_variable(name: str) -> Marks:
     return mark("token", name) if is_secret_name(name) else NONE
 
 
+@lru_cache(maxsize=4096)
 def of_path(path: str, root: str = "") -> Marks:
     """The folders above `root`, the project's, prove nothing, whatever they are called."""
     if path.startswith((f"{HOME}/.claude/projects", f"{HOME}/.claude/history")):

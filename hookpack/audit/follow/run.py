@@ -35,6 +35,7 @@ class Disk:
         self.written: dict[str, Word] = {}  # A key that ends in a slash stands for a whole folder.
         self.started: dict[str, tuple[Place, tuple[Step, ...]]] = {}  # Where each file was run.
         self.remotes: dict[str, Word] = {}  # The addresses that git has been given, by name.
+        self.fetched: list[str] = []  # The remote and the branch of its last fetch, if named.
         self.staged: frozenset[object] = frozenset()  # The marks of what `git add` was given.
         self.allowance = ALLOWANCE_OF_SCAN
         # What has been worked out about the project's files, for the next command to use.
@@ -42,6 +43,7 @@ class Disk:
         self.by_name: dict[str, list[str]] = {}  # Scripts, by their names with and without ending.
         self.mentions: dict[tuple[str, str], list[str]] = {}  # The scripts that a text names.
         self.matches: dict[str, list[str]] = {}  # The files that a partly unknown path fits.
+        self.found_again: dict[str, list[str]] = {}  # What a path that is not there may mean.
         self.is_script: dict[str, bool] = {}
         self.covered: dict[str, str] = {}  # The text of each that consent has taken in.
         self.compiled: dict[str, list[str]] = {}  # The compiled modules in a folder.
@@ -94,6 +96,13 @@ class Load(NamedTuple):
     is_module: bool
 
 
+class Update(NamedTuple):
+    """Git has replaced a folder's files with another commit's."""
+
+    source: str
+    level: str  # Of running one of them.
+
+
 class Run:
     """What holds for one command and all that it starts."""
 
@@ -105,7 +114,7 @@ class Run:
         self.follows_imports = True  # Otherwise only those of a file beside the importer.
         self.left_for_later: list[tuple[Flow, Word]] = []  # Shell text for git or the client.
         self.awaiting_check: set[str] = set()  # Downloads that run, unless a checksum follows.
-        self.pulled: dict[str, str] = {}  # Folders that git has updated, and from where.
+        self.pulled: dict[str, Update] = {}  # By folder.
         self.comparing = 0  # Shell tests whose operands are being worked out.
         self.spelled: set[str] = set()  # What the shell's `$'...'` strings hide.
         # Against doing too much, or the same twice.

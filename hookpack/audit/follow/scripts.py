@@ -14,6 +14,7 @@ from hookpack.diagnostics import Place
 from hookpack.runtime.shell.model import UNKNOWN, Word
 
 _INSTALLED = r"(^|/)(node_modules|\.?venv)/"
+_LONGEST_SOURCE = 100_000  # characters of a compiled program that are searched in full
 ABSENT = "(absent)"
 
 
@@ -49,10 +50,11 @@ def load(
 
 def _judge_update(flow: Flow, path: str) -> None:
     """After a pull, the file that runs is not the one that was reviewed."""
-    for folder, source in flow.run.pulled.items():
+    for folder, (source, level) in flow.run.pulled.items():
         is_pulled = path.startswith(f"{folder}/") and not re.search(_INSTALLED, path)
         if is_pulled and not flow.run.is_guessing:
-            flow.report("runs-download", f"runs {path} after git has updated it from {source}")
+            detail = f"runs {path} after git has updated it from {source}"
+            flow.report("runs-download", detail, level)
             del flow.run.pulled[folder]  # One finding says it.
             return
 
@@ -62,12 +64,18 @@ def _from_earlier_command(flow: Flow, path: str, stored: Word) -> list[tuple[Flo
     if was_unpacked_beside or flow.judge_code(stored):
         return []
     for source in marks.named(stored.marks, "source"):
-        if flow.run.first_time("compiled", source):
-            run_file(flow.child(), source, "other")
+        if flow.scan.first_visit("compiled", source, str(flow.run.is_aside)):
+            _run_compiled(flow.child(), source)
     if origin := marks.find(stored.marks, "file"):
         is_copy = origin.what != path and origin.what not in flow.disk.written
         return load(flow, origin.what) if is_copy else []
     return [(flow.enter(path, flow.file, flow.line), stored)] if stored.strip(UNKNOWN) else []
+
+
+def _run_compiled(flow: Flow, source: str) -> None:
+    for inner, text in load(flow, source):
+        searched = excerpts.skimmed(text) if len(text) > _LONGEST_SOURCE else text
+        flow.run.run_text(inner, searched, "other", ())
 
 
 def _from_elsewhere(load: Load, name: str) -> None:

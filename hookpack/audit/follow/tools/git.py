@@ -5,6 +5,7 @@ import re
 
 from hookpack.audit.follow import marks, scripts, shell
 from hookpack.audit.follow.flow import Flow
+from hookpack.audit.follow.run import Update
 from hookpack.audit.follow.tools import Model
 from hookpack.runtime._facts.hosts import host_of
 from hookpack.runtime._shell.channels import marks_of
@@ -17,7 +18,7 @@ _RUNS = (
     r"|filter\..*"
 )
 _HARMLESS = r"(?i)user\.|safe\.directory|init\.defaultbranch|color\.|advice\.|pull\.|push\."
-_FETCHED = r"FETCH_HEAD|(origin|upstream|(refs/)?remotes)/|.*@\{u"
+_MAIN_LINES = ("HEAD", "main", "master", "trunk", "develop", "dev", UNKNOWN)
 _SUMMARIES = "--stat --shortstat --numstat --name-only --name-status --quiet"
 _WITH_VALUES = "-b -B --branch --depth -m -o --output --file --filter -s --source"
 
@@ -81,30 +82,42 @@ def _push(flow: Flow, action: str, words: list[Word]) -> None:
 
 
 def _fetch(flow: Flow, action: str, words: list[Word]) -> None:
-    if operands := _operands(words):
+    operands = _operands(words)
+    flow.disk.fetched = [*operands[:2]]
+    if operands:
         flow.connect(operands[0], marks_of(operands))
 
 
 def _pull(flow: Flow, action: str, words: list[Word]) -> None:
     _fetch(flow, action, words)
-    remote = (_operands(words) or [Word("its remote")])[0]
-    address = flow.disk.remotes.get(remote, remote)
-    _note_update(flow, host_of(address) if ":" in address else address)
+    _note_update(flow, *_operands(words)[:2])
 
 
 def _merge(flow: Flow, action: str, words: list[Word]) -> None:
     """Also any other action that brings the files to a commit, which may be a fetched one."""
-    operands = _operands(words)
-    changes_files = action != "reset" or "--hard" in words
-    if changes_files and operands and re.match(_FETCHED, operands[-1]):
-        _note_update(flow, operands[-1])
+    commit = ["", *_operands(words)][-1]
+    if action == "reset" and "--hard" not in words:
+        return
+    if found := re.fullmatch(r"(?:refs/)?(?:remotes/)?([^/]+)/(.+)", commit):
+        if found[1] in ("origin", "upstream", *flow.disk.remotes):
+            _note_update(flow, found[1], found[2])
+    elif commit == "FETCH_HEAD":
+        _note_update(flow, *flow.disk.fetched)
+    elif "@{u" in commit:
+        _note_update(flow)
 
 
-def _note_update(flow: Flow, source: str) -> None:
-    if UNKNOWN not in flow.cwd:
-        # A folder that the project does not have holds a checkout of its own.
-        is_own = (rel := flow.relative(flow.cwd)) is not None and flow.scan.tree.is_dir(rel)
-        flow.run.pulled[flow.root if is_own else flow.cwd] = source
+def _note_update(flow: Flow, remote: str = "origin", branch: str = "HEAD") -> None:
+    if UNKNOWN in flow.cwd:
+        return
+    address = flow.disk.remotes.get(remote, remote)
+    source = host_of(address) if ":" in address else f"{address}/{branch}"
+    # A folder that the project does not have holds a checkout of its own.
+    is_project = (rel := flow.relative(flow.cwd)) is not None and flow.scan.tree.is_dir(rel)
+    # The project's own line of work is what the user would pull next, and review then.
+    is_usual = is_project and address in ("origin", "upstream", UNKNOWN) and branch in _MAIN_LINES
+    update = Update(source, "medium" if is_usual else "high")
+    flow.run.pulled[flow.root if is_project else flow.cwd] = update
 
 
 def _show(flow: Flow, action: str, words: list[Word]) -> Word | None:

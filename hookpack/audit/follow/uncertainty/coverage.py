@@ -41,14 +41,15 @@ def matching(flow: Flow, path: str) -> list[str]:
     """The files of the project that a path with unknown parts could name."""
     if not (flow.inside(path) or path.startswith(UNKNOWN)):
         return []
-    pattern = path.removeprefix(f"{flow.root}/")
-    top = posixpath.dirname(pattern.partition(UNKNOWN)[0])
     # An unknown folder may be the one before it, or the root.
-    first, *rest = re.sub("\0+/?", UNKNOWN, pattern).split(UNKNOWN)
-    files = flow.scan.tree.files(top)
-    if not rest[-1] and not top:
-        files = [rel for rel in files if is_script(flow.scan.tree, rel)]
-    return [rel for rel in files if _holds_in_order(rel, first, rest)]
+    pattern = re.sub("\0+/?", UNKNOWN, path.removeprefix(f"{flow.root}/"))
+    if pattern not in flow.disk.matches:
+        first, *rest = pattern.split(UNKNOWN)
+        top, longest = posixpath.dirname(first), max(first, *rest, key=len)
+        likely = [rel for rel in flow.scan.tree.files(top) if longest in rel]
+        files = [rel for rel in likely if _holds_in_order(rel, first, rest)]
+        flow.disk.matches[pattern] = files if rest[-1] or top else scripts_among(flow, files)
+    return flow.disk.matches[pattern]
 
 
 def _holds_in_order(rel: str, first: str, rest: list[str]) -> bool:
@@ -60,7 +61,15 @@ def _holds_in_order(rel: str, first: str, rest: list[str]) -> bool:
     return True
 
 
-def is_script(tree: Tree, rel: str) -> bool:
+def scripts_among(flow: Flow, files: list[str]) -> list[str]:
+    known = flow.disk.is_script
+    for rel in files:
+        if rel not in known:
+            known[rel] = _is_script(flow.scan.tree, rel)
+    return [rel for rel in files if known[rel]]
+
+
+def _is_script(tree: Tree, rel: str) -> bool:
     if "." in posixpath.basename(rel):
         return language_of_name(rel) is not None
     try:
@@ -69,17 +78,13 @@ def is_script(tree: Tree, rel: str) -> bool:
         return True
 
 
-def scripts_below(tree: Tree, folder: str, language: str | None) -> list[str]:
+def scripts_below(flow: Flow, folder: str, language: str | None) -> list[str]:
     """With no language, those that a shell could start. The root's own source is not among them."""
+    found = scripts_among(flow, flow.scan.tree.files(folder))
     if language is None and folder:
-        return [rel for rel in tree.files(folder) if is_script(tree, rel)]
-    language = language or "shell"
-    return [
-        rel
-        for rel in tree.files(folder)
-        if language_of_name(rel) == language
-        or (language == "shell" and "." not in posixpath.basename(rel) and is_script(tree, rel))
-    ]
+        return found
+    # A script whose name has no ending is most often shell.
+    return [rel for rel in found if (language_of_name(rel) or "shell") == (language or "shell")]
 
 
 def cover_mentioned(flow: Flow, texts: Iterable[tuple[str, str]]) -> Iterator[tuple[str, str]]:
@@ -123,6 +128,6 @@ def _mentioned(flow: Flow, source: str, text: str) -> list[str]:
                     is_meant = is_near or language_of_name(rel) == "shell"
                 else:
                     is_meant = is_near and imports
-                if is_meant and is_script(flow.scan.tree, rel):
+                if is_meant:
                     found.add(rel)
-    return sorted(found)
+    return scripts_among(flow, sorted(found))

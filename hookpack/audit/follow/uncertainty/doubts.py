@@ -44,16 +44,25 @@ def _other_files(load: Load) -> list[str]:
 def _readings(flow: Flow, path: str) -> list[str]:
     """The path, and what it may be instead."""
     others = flow.run.rivals.other_paths(path, flow.root)
-    found = [re.sub(r"[*?]", UNKNOWN, flow.absolute(each)) for each in (path, *others)]
-    at_top = set(flow.scan.tree.list(""))
+    found = [
+        flow.absolute(each).replace("*", UNKNOWN).replace("?", UNKNOWN) for each in (path, *others)
+    ]
     for each in dict.fromkeys(found):
-        if not (each.startswith((marks.HOME, UNKNOWN)) or _exists(flow, each)):
-            # It may have been sought from the wrong folder, as by a loop that climbs.
-            parts = each.removeprefix(flow.root).split("/")
-            starts = [at for at, part in enumerate(parts) if part in at_top]
-            tails = ["/".join([flow.root, *parts[start:]]) for start in starts]
-            found += [tail for tail in tails if _exists(flow, tail)][:1]
+        if each not in flow.disk.found_again:
+            flow.disk.found_again[each] = _from_the_top(flow, each)
+        found += flow.disk.found_again[each]
     return list(dict.fromkeys(found))
+
+
+def _from_the_top(flow: Flow, path: str) -> list[str]:
+    """A missing path may have been sought from the wrong folder, as by a loop that climbs."""
+    if path.startswith((marks.HOME, UNKNOWN)) or _exists(flow, path):
+        return []
+    parts = path.removeprefix(flow.root).split("/")
+    at_top = flow.scan.tree.list("")
+    starts = [at for at, part in enumerate(parts) if part in at_top]
+    tails = ("/".join([flow.root, *parts[start:]]) for start in starts)
+    return [tail for tail in tails if _exists(flow, tail)][:1]
 
 
 def _exists(flow: Flow, path: str) -> bool:
@@ -65,10 +74,10 @@ def _exists(flow: Flow, path: str) -> bool:
 
 def _unknown_files(load: Load, path: str, is_certain: bool) -> list[str]:
     """Covers the files that the path could name, and returns those that are worth following."""
-    flow, tree = load.flow, load.flow.scan.tree
+    flow = load.flow
     if path.removeprefix(flow.root).strip(UNKNOWN + "/"):
         files = coverage.matching(flow, path)
-        scripts_only = [rel for rel in files if coverage.is_script(tree, rel)]
+        scripts_only = coverage.scripts_among(flow, files)
         for rel in files if is_certain else scripts_only:
             coverage.cover(flow, rel)
         is_named = UNKNOWN not in posixpath.basename(path)
@@ -79,7 +88,7 @@ def _unknown_files(load: Load, path: str, is_certain: bool) -> list[str]:
         flow.run.in_doubt = True
         # A module is looked for beside its loader, and so is a path that only a rival makes vague.
         folder = "" if is_certain and not load.is_module else posixpath.dirname(flow.file)
-        for rel in coverage.scripts_below(tree, folder, load.language):
+        for rel in coverage.scripts_below(flow, folder, load.language):
             coverage.cover(flow, rel)
     if is_certain:
         flow.report("cannot-follow", f"runs {path}, a name that is worked out as it runs")
@@ -87,19 +96,16 @@ def _unknown_files(load: Load, path: str, is_certain: bool) -> list[str]:
 
 
 def _listed_scripts(flow: Flow) -> list[str]:
-    tree, found = flow.scan.tree, []
     named = {value for value in flow.run.rivals.all_values() if language_of_name(value)}
-    for path in (
-        each for name in sorted(flow.run.listed | named) for each in _readings(flow, name)
-    ):
+    paths = [path for name in sorted(flow.run.listed | named) for path in _readings(flow, name)]
+    found = []
+    for path in dict.fromkeys(paths):
         rel = flow.relative(path)
         if rel is not None:
-            is_file = flow.is_file(path)
-            found += [rel] if is_file else coverage.scripts_below(tree, rel, None)
-        elif path.removeprefix(flow.root).strip(UNKNOWN + "/"):
-            for pattern in (path, f"{path}/{UNKNOWN}") if UNKNOWN in path else ():
-                found += coverage.matching(flow, pattern)
-    return [rel for rel in dict.fromkeys(found) if coverage.is_script(tree, rel)]
+            found += [rel] if flow.is_file(path) else coverage.scripts_below(flow, rel, None)
+        elif UNKNOWN in path and path.removeprefix(flow.root).strip(UNKNOWN + "/"):
+            found += coverage.matching(flow, path) + coverage.matching(flow, f"{path}/{UNKNOWN}")
+    return coverage.scripts_among(flow, [*dict.fromkeys(found)])
 
 
 def cover_the_rest(flow: Flow) -> None:
@@ -114,10 +120,8 @@ def cover_the_rest(flow: Flow) -> None:
             texts.append((rel, (tree.read(rel) or b"").decode(errors="replace")))
     mentioned = list(coverage.cover_mentioned(flow, texts))
     if run.is_cut_short:
-        for rel, text in [
-            *((each.file, text) for each, text in run.texts if each.files),
-            *mentioned,
-        ]:
+        followed = [(each.file, text) for each, text in run.texts if each.files]
+        for rel, text in followed + mentioned:
             if flow.scan.first_visit("skimmed", rel):
                 _skim(flow, rel, text)
 
