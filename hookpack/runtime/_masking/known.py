@@ -20,8 +20,10 @@ if TYPE_CHECKING:
 
     # A secret's name, start and end, and its `is_word` and `piece`.
     Place = tuple[bytes, int, int, bool, int]
+    # Its name for markers, its stamp, and the places that spare a parse while it has that stamp.
+    SecretFile = tuple[str, int, list[Place] | None]
 
-FORMAT = 2
+FORMAT = 3
 _MAX_BYTES = 16 << 20
 _VARIABLE_ENDINGS = tuple(b"_KEY TOKEN SECRET PASSWORD PASSWD _PASS _PAT DATABASE_URL".split())
 
@@ -31,7 +33,7 @@ def listing_path(project: str) -> str:
 
 
 def read_listing(project: str) -> dict[str, Any]:
-    """Empty if there is none. `secret` has the name for markers of each secret file's path."""
+    """Empty if there is none. `secret` has a SecretFile for each path."""
     try:
         listing = marshal.loads(read_start(listing_path(project), _MAX_BYTES))
     except (EOFError, TypeError, ValueError):
@@ -58,16 +60,6 @@ def masker_of(listing: dict[str, Any], more: Sequence[Secret] = ()) -> Masker | 
     return Masker(secrets, listing.get("unread"), listing.get("salt", b""))
 
 
-def places_of(secrets: list[Secret], data: bytes) -> list[Place]:
-    """Where each stands in its file, which spares a parse. Empty unless all stand there whole."""
-    places = []
-    for secret in secrets:
-        if (start := data.find(secret.value)) < 0:
-            return []
-        places.append((secret.name, start, start + len(secret.value), secret.is_word, secret.piece))
-    return places
-
-
 def stamp(path: str) -> int:
     try:
         info = os.stat(path)
@@ -78,11 +70,10 @@ def stamp(path: str) -> int:
 
 def _in_files(listing: dict[str, Any]) -> list[Secret]:
     secrets = []
-    for path, source in listing["secret"].items():
-        data = read_start(path, READ_EACH_TIME)  # Before the stamp, which then vouches for it.
-        if (places := listing.get("places", {}).get(path)) and listing["files"][path] == stamp(
-            path
-        ):
+    for path, (source, seen, places) in listing["secret"].items():
+        # Read before the stamp is, which then vouches for it.
+        data = read_start(path, READ_EACH_TIME) if places else b""
+        if places is not None and seen == stamp(path):
             found = [Secret(name, data[a:b], word, piece) for name, a, b, word, piece in places]
         else:
             from hookpack.runtime._masking.formats import read_text, secrets_in

@@ -10,6 +10,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from hookpack.runtime._masking.known import SecretFile
     from hookpack.runtime._masking.masker import Masker
 
 _WITHHELD = "hookpack withheld this text, because it could not check it for secrets."
@@ -28,12 +29,12 @@ def masker_for(project: str, always: bool = False, pasted_in: str = "") -> Maske
     return masker_of(listing, pasted_secrets(pasted_in.encode(errors="replace")))
 
 
-def _dotenv_files(project: str) -> dict[str, str]:
+def _dotenv_files(project: str) -> dict[str, SecretFile]:
     from hookpack.runtime._facts.secrets import TEMPLATE_ENDINGS
 
     names = os.listdir(project) if os.path.isdir(project) else []
-    wanted = (name for name in sorted(names) if name.startswith(".env"))
-    return {os.path.join(project, n): n for n in wanted if not n.endswith(TEMPLATE_ENDINGS)}
+    wanted = (n for n in sorted(names) if n.startswith(".env") and not n.endswith(TEMPLATE_ENDINGS))
+    return {os.path.join(project, name): (name, 0, None) for name in wanted}
 
 
 def masked(texts: list[str], project: str, pasted: bool = False) -> list[str]:

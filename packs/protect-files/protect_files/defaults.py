@@ -33,6 +33,7 @@ _SETTINGS_WORDS = ("settings", "config", "secret", "credential", "local", "keys"
 HOME_IF_CREDENTIAL = frozenset(row[2:] for row in _IF_CREDENTIAL if row[0] == "~")
 HOME_SECRETS = frozenset(row[2:] for row in _BLOCKED if row[0] == "~" and row[-1] != "/")
 HOME_SECRET_FOLDERS = tuple(row[2:] for row in _BLOCKED if row[0] == "~" and row[-1] == "/")
+SECRET_FOLDERS = {"secrets", ".ssh", *(row.split("/")[-3] for row in HOME_SECRET_FOLDERS)}
 # What installed packages ship is not the user's secret, nor the user's lock file.
 DEPENDENCY_FOLDERS = frozenset(("node_modules", "site-packages", "dist-packages", ".venv", ".tox"))
 BUILD_FOLDERS = frozenset("build dist out target tmp vendor .build .cache .next .terraform".split())

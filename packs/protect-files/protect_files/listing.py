@@ -9,14 +9,14 @@ from __future__ import annotations
 import os
 import time
 
-from hookpack.runtime._masking.known import read_listing, stamp
+from hookpack.runtime._masking.known import read_listing, stamp, write_listing
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
     from hookpack.runtime._masking.digests import Digests
-    from hookpack.runtime._masking.known import Place
+    from hookpack.runtime._masking.known import SecretFile
     from hookpack.runtime.event import Event
     from protect_files.discovery import Discovery
 
@@ -24,14 +24,13 @@ _WALK_AGAIN_SECONDS = 600
 
 
 class Listing:
-    """folders  for each that is watched, its stamp and the names in it
-    others   the project's other folders, parted by NUL, and when they were last looked at
-    files    the stamp of each that is secret or may become so
-    secret   the name for markers of each that holds a secret value
-    places   for each of those, where its values stand
-    held     for each of those, the digests of its values
-    lost     the digests of values that have left their files, and when each did
-    unread   the digests to look for: the lost, and those of files too large to read each time
+    """folders    for each that is watched, its stamp and the names in it
+    unwatched  the project's other folders, parted by NUL. `swept` is when they were last checked
+    files      the stamp of each that is secret or may become so
+    secret     each that holds a secret value
+    held       for each of those, the digests of its values
+    lost       the digests of values that have left their files, and when each did
+    unread     the digests to look for: the lost, and those of files too large to read each time
     """
 
     def __init__(self, event: Event) -> None:
@@ -42,10 +41,10 @@ class Listing:
         if saved.get("rules") != self.rules:
             saved = {}
         self.folders: dict[str, tuple[int, str]] = saved.get("folders", {})
-        self.others: tuple[str, int] = saved.get("others", ("", 0))
+        self.unwatched: str = saved.get("unwatched", "")
+        self.swept: int = saved.get("swept", 0)
         self.files: dict[str, int] = saved.get("files", {})
-        self.secret: dict[str, str] = saved.get("secret", {})
-        self.places: dict[str, list[Place]] = saved.get("places", {})
+        self.secret: dict[str, SecretFile] = saved.get("secret", {})
         self.held: dict[str, Digests] = saved.get("held", {})
         self.lost: dict[bytes, float] = saved.get("lost", {})
         self.unread: Digests = saved.get("unread", {})
@@ -58,9 +57,7 @@ class Listing:
         return session != self.event.session_id or time.time() - when > _WALK_AGAIN_SECONDS
 
     def walk(self) -> None:
-        discovery = self._discovery()
-        discovery.walk_project()
-        discovery.save()
+        self._discovery().walk()
 
     def refresh(self, named: Iterable[str] = ()) -> None:
         """`named` are folders that the call has to do with, wherever they are."""
@@ -78,10 +75,13 @@ class Listing:
 
     def sweep(self) -> bool:
         """Look at the folders that are not watched too. False if none has changed."""
-        names, since = self.others
-        if changed := [folder for folder in names.split("\0") if stamp(folder) >= since]:
+        if changed := [each for each in self.unwatched.split("\0") if stamp(each) >= self.swept]:
             self._discovery().sweep(changed)
         return bool(changed)
+
+    def save(self) -> None:
+        kept = {name: item for name, item in vars(self).items() if name not in ("event", "notice")}
+        write_listing(self.event.pack.project, kept)
 
     def _discovery(self) -> Discovery:
         from protect_files.discovery import Discovery

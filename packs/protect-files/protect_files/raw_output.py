@@ -45,7 +45,7 @@ def _on_exit(event: Event) -> str:
         "/usr/bin/env",
         f"HOME={os.getenv('HOME', '')}",
         f"CLAUDE_PROJECT_DIR={event.pack.project}",
-        *("/bin/sh", "-c", 'cd "$0" && . ./run.sh', event.pack.root),
+        *("/bin/sh", "-c", 'cd "$0" && export OLDPWD && . ./run.sh', event.pack.root),
         *_launcher_words(event),
     ]
     run = f"\\printf %s {shell_word(dumps(payload))} | {' '.join(map(shell_word, launcher))}"

@@ -67,7 +67,9 @@ class Screen:
         files = [os.path.split(word) for word in words if "/" in word]
         names += [folder for folder, name in files if any(sign in name for sign in _NAME_SIGNS)]
         names = [name for name in names[:_MAX_NAMED] if "\0" not in name]
-        return [event.cwd, *(paths.absolute(name, event.cwd) for name in names)]
+        # The trap's event cannot name the shell's folder, but its `cd` to the launcher left it.
+        here = os.getenv("OLDPWD", event.cwd) if "from_trap" in event.data else event.cwd
+        return [here, *(paths.absolute(name, event.cwd) for name in names)]
 
 
 def _shown(output: Any) -> bytes:

@@ -44,8 +44,12 @@ _NAMES = frozenset(
     )
     for name in names
 )
-SECRET_FOLDERS = {"secrets", ".ssh", *(row.split("/")[-3] for row in defaults.HOME_SECRET_FOLDERS)}
-_FOLDERS_OF_PROTECTED = SECRET_FOLDERS | {"hookpack", "hookpack.local", *defaults.VCS_FOLDERS}
+_FOLDERS_OF_PROTECTED = {
+    *defaults.SECRET_FOLDERS,
+    *defaults.VCS_FOLDERS,
+    "hookpack",
+    "hookpack.local",
+}
 
 
 def may_be_protected(name: str) -> bool:

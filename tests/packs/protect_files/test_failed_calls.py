@@ -63,3 +63,9 @@ def test_a_monitors_event_arrives_masked(box):
     session = box.session(["ok"], "go on", ["-c"])
     assert session.model_saw(f"API_KEY={MARKER}")
     assert not session.model_saw(VALUE)
+
+
+def test_a_failed_command_in_a_folder_outside_the_project(box):
+    box.write("../other/.env", f"B_KEY={VALUE[::-1]}")
+    box.write("../other/show.sh", "cut -d= -f2 .env; exit 1")
+    assert "[hookpack masked B_KEY" in run(box, "cd ../other && sh show.sh").tool_results[0].text

@@ -8,7 +8,7 @@ from hookpack.runtime import paths
 from hookpack.runtime._facts.secrets import TEMPLATE_ENDINGS
 from hookpack.runtime._shell.programs.arguments import Arguments, after
 from hookpack.runtime._shell.programs.effects import NOTHING
-from hookpack.runtime.shell.model import UNKNOWN, Call
+from hookpack.runtime.shell.model import UNKNOWN, Call, Word
 from protect_files.defaults import may_be_secret
 from protect_files.policy import SECRET, Finding
 
@@ -44,20 +44,15 @@ def in_git_diff(subcommand: str, arguments: Arguments, call: Call, guard: Guard)
 
         if not guard.policy.custom and not may_track_secret(top):
             return NOTHING
-    chosen = [name for name, _ in arguments.options if name in _FLAGS.split()]
-    for name, value in arguments.options:
-        if name in _VALUED.split() and value and UNKNOWN not in value:
-            chosen.append(f"{name}={value}" if name.startswith("--") else name + value)
-    chosen += [word for word in call.argv if word[:1] == "-" and word[1:].isdigit()]
-    if subcommand != "diff":
-        limit = [f"-{MAX_COMMITS}"] if subcommand == "log" else []
-        chosen = ["--no-show-signature", "--format=%x01%H", *limit, *chosen]
-    names = _ask(cwd, subcommand, "--name-only", *_QUIET, *chosen, *revisions, *specs)
+    from protect_files.programs.repository import ask_git
+
+    chosen = _choosing_options(subcommand, arguments, call)
+    names = ask_git(cwd, subcommand, "--name-only", *_QUIET, *chosen, *revisions, *specs)
     for name, (finding, commits) in _secret_files(names, top, guard).items():
         again = ["show", "--format=", *commits] if commits else ["diff", *chosen]
         if not commits:
             again += [word for word in revisions if not _is_pathspec(word, cwd)]
-        if _shows_secret(_ask(cwd, *again, *_QUIET, "--", f":(top,literal){name}"), finding):
+        if _shows_secret(ask_git(cwd, *again, *_QUIET, "--", f":(top,literal){name}"), finding):
             leave_out = f"':(top,exclude){name}'"
             route = f"Add `-- {leave_out}` to leave it out, or use --stat"
             if call.program in ("status", "stash"):
@@ -100,13 +95,19 @@ def in_other_diff(program: str, call: Call, guard: Guard) -> Marks:
     return NOTHING
 
 
-def _ask(cwd: str, *words: str) -> str:
-    from protect_files.programs.repository import ask_git
+def _choosing_options(subcommand: str, arguments: Arguments, call: Call) -> list[str]:
+    chosen = [name for name, _ in arguments.options if name in _FLAGS.split()]
+    for name, value in arguments.options:
+        if name in _VALUED.split() and value and UNKNOWN not in value:
+            chosen.append(f"{name}={value}" if name.startswith("--") else name + value)
+    chosen += [word for word in call.argv if word[:1] == "-" and word[1:].isdigit()]
+    if subcommand != "diff":
+        limit = [f"-{MAX_COMMITS}"] if subcommand == "log" else []
+        chosen = ["--no-show-signature", "--format=%x01%H", *limit, *chosen]
+    return chosen
 
-    return ask_git(cwd, *words)
 
-
-def _names_only_files(operands: list[str], after_dashes: list[str], cwd: str) -> bool:
+def _names_only_files(operands: list[Word], after_dashes: list[str], cwd: str) -> bool:
     """Each of those has been judged by its name already."""
     named = after_dashes or [word for word in operands if _is_pathspec(word, cwd)]
     return bool(named) and all(os.path.isfile(os.path.join(cwd, word)) for word in named)
