@@ -29,6 +29,7 @@ class History:
     def __init__(self) -> None:
         # Each is [row id, label, the user's words].
         self.said: list[list[str]] = []
+        self.began = ""  # The first prompt's time, as the client writes it.
         self.plan = ""
         self.todos: list[dict[str, Any]] | None = None
         self.files: list[str] = []
@@ -86,6 +87,7 @@ class History:
         if row.get("isSidechain"):
             return
         if text := speech.typed(row):
+            self.began = self.began or str(row.get("timestamp") or "")
             self._add(row, "", text, row.get("parentUuid") or "")
         for block in _transcript.message_blocks(row):
             if block.get("type") != "tool_result":

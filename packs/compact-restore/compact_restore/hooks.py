@@ -17,6 +17,9 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hookpack.runtime.event import Event
 
+_FILES_SHOWN = 20
+_FILES_RECORDED = 1000
+
 
 def save(event: Event) -> None:
     if not event.data.get("agent_id"):
@@ -35,21 +38,37 @@ def restore(event: Event) -> Reply | None:
         sections.append(f"## The plan that the user approved (parts may be done)\n{history.plan}")
     if tasks := workspace.open_tasks(event.session_id, history.todos or []):
         sections.append("\n".join(["## Open tasks", *tasks]))
-    if history.files:
-        names = [f"- {printable(paths.relative(f, root) or f)}" for f in history.files[:20]]
-        if len(history.files) > 20:
-            names.append("- and others, edited earlier")
-        sections.append("\n".join(["## Files edited, latest first", *names]))
+    edited = [paths.relative(file, root) or file for file in history.files]
+    others = [name for name in workspace.changed_since(root, history.began) if name not in edited]
+    lists = {
+        "Files edited, latest first": edited,
+        "Other files changed during the session, by commands or by people": others,
+    }
     if branch := workspace.branch(event.cwd):
         sections.append(f"## Branch\n{printable(branch)}")
-    if not sections and not history.said:
+    if not (sections or history.said or edited):
         return Reply(message="\n".join(problems))
     where = f"Transcript: {event.data.get('transcript_path')}"
-    if record := _keep(event, "record.md", layout.in_full(sections, history.said)):
-        where = f"Read or search the full record: {record}\n{where}"
+    whole = layout.in_full(
+        [*sections, *_file_lists(lists, _FILES_RECORDED, where), where], history.said
+    )
+    if record := _keep(event, "record.md", whole):
+        where = f"Full record: {record}"
+    sections += _file_lists(lists, _FILES_SHOWN, where)
     context = layout.within_limit(sections, len(notes), history.said, where)
     event.log("restored", f"{len(context)} characters, from {len(history.said)} messages")
     return Reply(context=context, message="\n".join(problems))
+
+
+def _file_lists(lists: dict[str, list[str]], most: int, where: str) -> list[str]:
+    sections = []
+    for heading, names in lists.items():
+        lines = [f"- {printable(name)}" for name in names[:most]]
+        if len(names) > most:
+            lines.append(f"- and {len(names) - most} more. {where}")
+        if lines:
+            sections.append("\n".join([f"## {heading}", *lines]))
+    return sections
 
 
 def _notes(event: Event, root: str) -> tuple[list[str], list[str]]:

@@ -34,6 +34,9 @@ class Passage:
         self.shapes = [_shape(part).strip() for part in _SENTENCE.findall(text)] or [""]
         self.score = 0.0
 
+    def is_instruction(self) -> bool:
+        return _cue(_shape(self.text)) == 1
+
 
 def ranked(said: list[list[str]], indexes: list[int], uncut: int) -> list[Passage]:
     """Best first, with no repeats. A message of up to `uncut` characters is one passage."""
@@ -52,11 +55,12 @@ def ranked(said: list[list[str]], indexes: list[int], uncut: int) -> list[Passag
             if label or index == len(said) - 1:
                 passage.score += 2  # An answer to a question, or the request in hand.
         if len(passages) > _TYPED_LINES and text.count("\n") > _TYPED_LINES:
-            middle = [passage for passage in passages[2:-2] if _cue(_shape(passage.text)) == 1]
+            middle = [passage for passage in passages[2:-2] if passage.is_instruction()]
             middle.sort(key=lambda passage: -passage.score)
             passages = passages[:2] + passages[-2:] + middle[:_FROM_A_DOCUMENT]
         if passages and len(text) > uncut:
-            passages[0].score += 0.3
+            # The opening says what to do with the rest. It must not crowd out short messages.
+            passages[0].score += 0.3 if uncut else 2
         latest.update({(label, passage.text.strip()): passage for passage in passages})
     return sorted(latest.values(), key=lambda passage: -passage.score)
 

@@ -1,13 +1,15 @@
-"""What is read from disk as it is now: pinned notes, open tasks and the branch."""
+"""What is read from disk as it is now: pinned notes, open tasks, changed files, the branch."""
 
 from __future__ import annotations
 
 import os
+import time
 
-from hookpack.runtime import paths
+from hookpack.runtime import _git, paths, process
 from hookpack.runtime._facts.secrets import is_secret_path
 from hookpack.runtime._transcript import parse
-from hookpack.runtime.files import read_start
+from hookpack.runtime._turns import snapshot
+from hookpack.runtime.files import changed_ns, read_start
 from hookpack.runtime.state import file_name
 
 TYPE_CHECKING = False
@@ -15,6 +17,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 _MAX_NOTE = 200_000
+_GIT_TIMEOUT_S = 5
 _DOCUMENTS = (".md", ".mdx", ".markdown", ".txt", ".rst", ".adoc", ".org")
 
 
@@ -50,6 +53,34 @@ def open_tasks(session_id: str, todos: list[dict[str, Any]]) -> list[str]:
         for task in stored + todos
         if task.get("status") in ("pending", "in_progress")
     ]
+
+
+def changed_since(root: str, began: str) -> list[str]:
+    """The files that were saved after this time in UTC, latest first. Ignored ones are left out."""
+    if not began:
+        return []
+    times = {}
+    for name in _in_git(root, began) if snapshot.is_git(root) else snapshot.walk(root):
+        if name and snapshot.BY_PRODUCTS.isdisjoint(name.split("/")):
+            try:
+                seconds = changed_ns(os.lstat(f"{root}/{name}")) / 1e9
+            except OSError:
+                continue
+            whole = time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime(seconds))
+            times[name] = f"{whole}.{int(seconds % 1 * 1000):03}Z"
+    return sorted((name for name in times if times[name] > began), key=times.__getitem__)[::-1]
+
+
+def _in_git(root: str, began: str) -> list[str]:
+    """What is uncommitted, and what has been committed since."""
+    status = ("status", "--porcelain", "-z", "--no-renames")
+    log = ("log", f"--since={began}", "--no-show-signature", "--format=", "--name-only", "-z")
+    try:
+        answers = [_git.query(root, *words, timeout=_GIT_TIMEOUT_S) for words in (status, log)]
+    except OSError:
+        return []
+    rows, committed = (process.decode(answer.stdout).split("\0") for answer in answers)
+    return [row[3:] for row in rows] + committed
 
 
 def branch(cwd: str) -> str:

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 from compact_restore import layout
+from compact_restore.selection import units
 
 RULES = {
     "en": "Never rename {}.|We ship {} to customers as it is, so leave it alone.",
@@ -188,9 +189,9 @@ def test_any_session_stays_in_the_limit_and_short_messages_that_fit_come_back(se
     sizes = pick.choices([1, 5, 30, 400, 3000], [9, 9, 5, 1, 1], k=pick.randint(1, 150))
     prompts = [f"{n} " + " ".join(pick.choices(words, k=size)) for n, size in enumerate(sizes)]
     context = restored(prompts, ["## Plan\n" + "😀" * pick.randrange(9000)])
-    assert layout.units(context) < 10_000
+    assert units(context) < 10_000
     short = [text for text in prompts if len(text) <= 300]
-    if sum(layout.units(text) + 8 for text in short) < 8000:
+    if sum(units(text) + 8 for text in short) < 8000:
         assert [text for text in short if text not in context] == []
 
 
@@ -217,3 +218,33 @@ def test_a_dialogs_wording_is_not_enough(box, source):
     beside = [{"type": "tool_result", "content": "user_"}, {"type": "text", "text": "ALIEN"}]
     rows = [user(content, permissionDecision={"source": source}) for content in (failed, beside)]
     assert fire(box, rows).context == ""
+
+
+RULE = "Never touch the billing tables."
+
+
+def test_many_short_prompts_leave_room_for_an_instruction_inside_a_long_one():
+    short = [f"now look at why case {n} of the {NAMES[n % 20]} fails" for n in range(110)]
+    long = review(0).replace("\nThe taxui", f"\n{RULE}\nThe taxui", 1)
+    context = restored(["Start", long, *short, *["go on"] * 300], ["## Plan\n" + "Step.\n" * 2000])
+    assert [text for text in (RULE, "go on", *short) if text not in context] == []
+
+
+def test_an_instruction_that_cannot_fit_is_pointed_to():
+    first = "Build the export. " + "More. " * 1575
+    context = restored([first, f"{RULE[:-1]}, {'nor these, ' * 60}nor those."])
+    assert first in context
+    assert context.endswith("Instructions were cut from 2: read those. Record")
+
+
+@pytest.mark.parametrize("git", [True, False])
+def test_files_that_commands_changed_are_listed(box, git):
+    box.write("untouched.py", "")
+    if git:
+        box.git_init()
+    calls = [("Bash", {"command": "echo 1 >kept.py; git add .; git commit -m x; echo 2 >made.py"})]
+    box.session([calls, "ok"], "Generate them", ["--allowedTools", "Bash"])
+    box.session([], "/compact", ["-c"])
+    after = box.session(["ok"], "Carry on", ["-c"])
+    seen = [after.model_saw(f"- {name}.py") for name in ("kept", "made", "untouched")]
+    assert seen == [True, True, False]
