@@ -44,7 +44,9 @@ class StartingCopy:
     def __init__(self, changes: Changes) -> None:
         self.changes = changes
         self.source = os.path.realpath(changes.root)
-        self.folder = f"{os.path.realpath(changes.turn.folder)}/copy-{os.urandom(4).hex()}"
+        self.folder = (
+            f"{os.path.realpath(changes.turn.folder)}/copy-{os.getpid()}-{os.urandom(2).hex()}"
+        )
         self.root = os.path.join(self.folder, os.path.basename(self.source))
         self.naming_original: list[str] = []
         self._folders: set[str] = set()
@@ -52,15 +54,17 @@ class StartingCopy:
 
     def __enter__(self) -> StartingCopy:
         for entry in os.scandir(self.changes.turn.folder):
-            if entry.name.startswith("copy-") and entry.stat().st_mtime < time.time() - _STALE_S:
-                delete_folder(entry.path)  # Left by a hook that was killed.
+            if entry.name.startswith("copy-") and _is_abandoned(entry):
+                delete_folder(entry.path)
         try:
             os.makedirs(self.root)
             self._fill()
         except BaseException as error:
             delete_folder(self.folder)
             if isinstance(error, OSError):
-                raise NoCopyError(f"{error.filename}: {error.strerror}") from error
+                raise NoCopyError(
+                    ": ".join(filter(None, (error.filename, error.strerror)))
+                ) from error
             raise
         return self
 
@@ -169,6 +173,16 @@ class StartingCopy:
             os.makedirs(folder, exist_ok=True)
             self._folders.add(folder)
         return place
+
+
+def _is_abandoned(copy: os.DirEntry[str]) -> bool:
+    """Whether the hook that made it was killed."""
+    if os.name == "posix":
+        try:
+            os.kill(int(copy.name.split("-")[1]), 0)
+        except (OSError, ValueError):
+            return True
+    return copy.stat().st_mtime < time.time() - _STALE_S
 
 
 def _list(root: str) -> tuple[list[str], list[str]]:

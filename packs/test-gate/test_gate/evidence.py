@@ -27,37 +27,36 @@ class Evidence:
         self.results = results
         self.changes = results.changes
         self.time_left = time_left
-        self.doubt = ""  # Why the last failures could not be compared with the turn's start.
 
     def judge(self, job: Job, run: Run) -> tuple[Result, list[str]]:
         """The result, and the flaky tests, which are left out of it."""
         failures = failures_in(run.text, self.changes.root)
-        self.doubt = ""
-        old = self._old_failures(job, failures)
+        old, doubt = self._old_failures(job, failures)
         new = new_among(failures, {**old, **self._after_moves(old, job)})
         flaky = self._flaky_among(new, job, run.seconds)
         failures = {name: how for name, how in failures.items() if name not in flaky}
-        return Result(failures, [name for name in new if name in failures], not failures), flaky
+        result = Result(failures, [name for name in new if name in failures], not failures)
+        result.stopped_early = UNNAMED in failures or stopped_early(job, run.text)
+        result.doubt = doubt
+        return result, flaky
 
-    def _old_failures(self, job: Job, failures: dict[str, str]) -> dict[str, str]:
-        """What failed before the turn, by the best evidence that there is."""
+    def _old_failures(self, job: Job, failures: dict[str, str]) -> tuple[dict[str, str], str]:
+        """What failed before the turn, by the best evidence that there is, and any doubt of it."""
         known = self.results.for_the_start(job)
         if known and (known.passed or known.failures):
-            return known.failures
+            return known.failures, ""
         earlier = self.results.old_in_this_turn(job)
         if not new_among(failures, earlier):
-            return earlier
+            return earlier, ""
         began = time.monotonic()
-        found, self.doubt = failures_at_start(
-            job, failures, self.changes, self.runner, self.time_left
-        )
+        found, doubt = failures_at_start(job, failures, self.changes, self.runner, self.time_left)
         self.time_left -= time.monotonic() - began
         log = self.runner.event.log
-        if self.doubt:
-            log("baseline-unknown", f"{job.label}: {self.doubt}")
-            return self.results.last_before_this_turn(job)
+        if doubt:
+            log("baseline-unknown", f"{job.label}: {doubt}")
+            return self.results.last_before_this_turn(job), doubt
         log("baseline-run", f"{job.label}: {len(found)} failing before the turn")
-        return found
+        return found, ""
 
     def _after_moves(self, old: dict[str, str], job: Job) -> dict[str, str]:
         """Old failures under the names that they have now that their files were moved."""

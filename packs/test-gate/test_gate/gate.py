@@ -12,12 +12,10 @@ from hookpack.runtime.text import printable
 from test_gate import leftovers, report
 from test_gate.credit import agent_has_passed
 from test_gate.evidence import Evidence
-from test_gate.failures import UNNAMED
 from test_gate.plan import plan
 from test_gate.relevance import Relevance
 from test_gate.results import Result, Results
 from test_gate.running import Runner
-from test_gate.steps import stopped_early
 from test_gate.verdict import why_not_run
 
 TYPE_CHECKING = False
@@ -149,10 +147,9 @@ class Gate:
         if flaky:
             note = f"some tests are flaky. They failed and then passed in {report.label(job)}."
             self._stand_aside(f"{note}\n{report.listed(flaky)}")
-        if result.new and self.evidence.doubt:
-            note = f"an older failure may be taken for a new one, since {self.evidence.doubt}."
+        if result.new and result.doubt:
+            note = f"an older failure may be taken for a new one, since {result.doubt}."
             self._stand_aside(note, once=True)
-        result.stopped_early = UNNAMED in result.failures or stopped_early(job, run.text)
         counts = f"{len(result.failures)} failing, {len(result.new)} new, {run.seconds:.1f} s"
         names = "".join(f"; {name}" for name in result.new[:3])
         action = "tests-passed" if result.passed else "tests-failed"

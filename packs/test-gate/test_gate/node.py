@@ -46,7 +46,7 @@ def build_command(package: str, user: str, root: str) -> str:
         return ""
     files = re.findall(r"'(?:\./)?([\w.-][^']*\.[cm]?js)'", entries)
     if is_git(root):
-        is_built = files and git(package, "check-ignore", "--", *files)
+        is_built = bool(files and git(package, "check-ignore", "--", *files))
     else:
         is_built = any(file.partition("/")[0] in BUILD_FOLDERS for file in files)
     place = shell_word(os.path.relpath(package, user).replace(os.sep, "/"))

@@ -24,6 +24,8 @@ def block_reason(job: Job, result: Result, text: str, attempt: str) -> str:
         "Fix the cause, without skipping or weakening tests. If your changes did not cause "
         "it, tell the user.",
     ]
+    if result.doubt:
+        lines.append(f"They may be older than this turn. That is not known, since {result.doubt}.")
     if old := sorted(result.failures.keys() - result.new):
         lines.append(f"Another {len(old)} failed before this turn too; you need not fix those.")
     opening = "\n".join(lines) + "\n\n"

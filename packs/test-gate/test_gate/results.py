@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from test_gate.job import Job
     from test_gate.relevance import Relevance
 
-FORMAT = 2
+FORMAT = 3
 MAX_KEPT = 20
 
 
@@ -25,6 +25,7 @@ class Result:
         self.new = new
         self.passed = passed
         self.stopped_early = False
+        self.doubt = ""  # Why the failures could not be compared with the turn's start.
 
 
 class Results:
@@ -87,5 +88,5 @@ class Results:
 
 def _result(row: dict[str, Any]) -> Result:
     result = Result(row["failures"], row["new"], row["passed"])
-    result.stopped_early = row["stopped_early"]
+    result.stopped_early, result.doubt = row["stopped_early"], row["doubt"]
     return result

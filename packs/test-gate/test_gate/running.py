@@ -24,8 +24,6 @@ if TYPE_CHECKING:
 KEPT_BYTES = 1 << 20
 _UNATTENDED = {
     "CI": "true",
-    "NO_COLOR": "1",
-    "TERM": "dumb",
     "GIT_TERMINAL_PROMPT": "0",
     "npm_config_update_notifier": "false",
     # Bytecode is checked by size and whole seconds, so it can hide a quick fix of equal length.

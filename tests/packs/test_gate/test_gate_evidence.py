@@ -58,7 +58,23 @@ def test_a_worktrees_own_code_is_tested_with_the_main_virtualenv(box):
 
 def test_a_copy_that_may_run_the_new_code_proves_nothing(box):
     start(box, {"src/a": "fine", "Makefile": f"test:\n\t! grep -q broken {box.project}/src/a\n"})
+    stop = edit(box, "src/a", "broken")
+    assert "may be older than this turn" in stop.reason
+    assert "by its full path" in stop.message
+
+
+def test_a_copy_that_a_killed_hook_left_is_deleted(box):
+    start(box)
+    [folder] = box.home.glob(".local/state/hookpack/sessions/*/_turns")
+    (folder / f"copy-{box.run('sh', '-c', 'echo $$').stdout.strip()}-0").mkdir()
     assert edit(box, "src/a", "broken").blocked
+    assert not list(folder.glob("copy-*"))
+
+
+def test_the_tests_get_the_users_terminal_type(box):
+    start(box, {"a": ""}, command='echo "$TERM$NO_COLOR" >>$HOME/runs')
+    edit(box, "a", "x", env={"TERM": "xterm", "NO_COLOR": None})
+    assert (box.home / "runs").read_text() == "xterm\n"
 
 
 def test_a_renamed_export_breaks_a_dependent(box):
