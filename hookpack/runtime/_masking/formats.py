@@ -94,6 +94,7 @@ def assignments(text: bytes) -> list[tuple[bytes, bytes]]:
                 name, sign, value = line.partition(b": ")
             words = name.replace(b"\xc2\xa0", b" ").lstrip(b" \t#;-").split() or [b""]
             if len(words) > 1 and words[0] not in _KEYWORDS:
+                pairs += _host_variables(line)
                 continue
             name = words[-1].strip(b"\"'")
             if name.translate(None, _NAME_BYTES):
@@ -101,6 +102,14 @@ def assignments(text: bytes) -> list[tuple[bytes, bytes]]:
         if sign:
             pairs.append((name, _unquoted(value.strip())))
     return pairs
+
+
+def _host_variables(line: bytes) -> list[tuple[bytes, bytes]]:
+    """As in an inventory of Ansible's: `HOST name=value name=value`."""
+    settings = [word.partition(b"=") for word in line.split()[1:]]
+    if not all(name and sign for name, sign, _ in settings):
+        return []
+    return [(name, value.strip(b"\"'")) for name, _, value in settings]
 
 
 def _unquoted(value: bytes) -> bytes:

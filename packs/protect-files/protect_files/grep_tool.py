@@ -8,7 +8,7 @@ from hookpack.runtime._ignores import Ignores
 from hookpack.runtime._shell.programs.query import Query
 from hookpack.runtime.event import Event
 from protect_files.policy import Finding, Policy
-from protect_files.search import Reach, leak
+from protect_files.search import Reach, leak, spares_secrets
 from protect_files.walk import Walker
 
 
@@ -17,15 +17,15 @@ def check_grep(event: Event, policy: Policy) -> Finding | None:
     if call.get("output_mode") != "content":
         return None
     top = event.path(call.get("path") or ".")
+    pattern = ("(?s)" if call.get("multiline") else "") + call.get("pattern", "")
+    query = Query([pattern], ignore_case=bool(call.get("-i")))
     if not os.path.isdir(top):
-        return policy.on_read(top)
+        return None if spares_secrets(query, top, policy) else policy.on_read(top)
     # The client splits its one string at spaces, and at commas outside braces.
     words = (call.get("glob") or "").split()
     globs = [glob for word in words for glob in ([word] if "{" in word else word.split(","))]
     types = [call["type"]] if call.get("type") else []
     reach = Reach(event.cwd, globs, types, Ignores((".rgignore", ".ignore")), hidden=True)
-    pattern = ("(?s)" if call.get("multiline") else "") + call.get("pattern", "")
-    query = Query([pattern], ignore_case=bool(call.get("-i")))
     if finding := leak(Walker(policy), top, query, reach, follow=False):
         finding.note = f"Add !{os.path.basename(finding.path)} to the search's glob."
     return finding

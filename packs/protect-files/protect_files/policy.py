@@ -22,6 +22,7 @@ SECRET, READ_ONLY, GUARD = "secret", "read-only", "guard"
 # What else is refused: printing a credential, writing a marker, editing a file that is not opened.
 CREDENTIAL, MARKER, UNOPENED = "credential", "marker", "unopened"
 
+_IGNORED_TOKEN = "ignored files that hold a token"
 _AGENT_FOLDERS = (".codex", ".gemini", ".copilot", "copilot")
 
 
@@ -69,6 +70,11 @@ class Policy:
         temporary = [paths.native("/tmp"), "/var/tmp", os.getenv("TMPDIR") or "/tmp"]
         temporary += [os.path.realpath(folder) for folder in temporary]  # macOS: /private/…
         return any(paths.relative(path, folder) for folder in temporary)
+
+    def is_worked_on(self, path: str) -> bool:
+        """Ordinary settings with a token among them, which masking lets be searched and linted."""
+        finding = self.on_read(path) if self.can_mask else None
+        return finding is not None and finding.rule == _IGNORED_TOKEN
 
     def on_edit(self, path: str) -> Finding | None:
         """What must be done before this file is written in place."""
@@ -175,7 +181,7 @@ class Policy:
             return "files that hold a credential" if contents.holds_credential(path) else ""
         is_own = defaults.BUILD_FOLDERS.isdisjoint(parts[:-1]) and ".git" not in parts
         is_secret = is_own and contents.is_ignored_token_file(path)
-        return "ignored files that hold a token" if is_secret else ""
+        return _IGNORED_TOKEN if is_secret else ""
 
     def _home_rule(self, path: str, folded: bool) -> str:
         posix = path.replace(os.sep, "/")

@@ -10,7 +10,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hookpack.runtime._ignores import Ignores
     from hookpack.runtime._shell.programs.query import Query
-    from protect_files.policy import Finding
+    from protect_files.policy import Finding, Policy
     from protect_files.walk import Walker
 
 # Beyond `*.TYPE`, for the types that can take in a secret.
@@ -66,9 +66,23 @@ class Reach:
         return self.hidden or not parts[-1].startswith(".")
 
 
+def spares_secrets(query: Query, path: str, policy: Policy) -> bool:
+    """Whether it finds only harmless lines in a file that is worked on."""
+    if not query.patterns or query.invert or not policy.is_worked_on(path):
+        return False
+    from hookpack.runtime._masking.formats import assigned_secrets, read_text
+
+    text = read_text(path)
+    parts = [part for secret in assigned_secrets(text) for part in secret.value.split(b"\n")]
+    lines = (line for line in text.split(b"\n") if any(part in line for part in parts))
+    return not any(query.finds(line.decode(errors="replace")) for line in lines)
+
+
 def leak(walker: Walker, top: str, query: Query, reach: Reach, follow: bool) -> Finding | None:
     """The first secret below `top` from which the search would print."""
     for path, finding in walker.protected_in(top, changing=False, follow=follow):
         if reach.opens(path, paths.absolute(top, os.sep)) and query.prints_from(path):
+            if spares_secrets(query, path, walker.policy):
+                continue
             return finding
     return None

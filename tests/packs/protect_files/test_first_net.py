@@ -114,6 +114,24 @@ def test_files_are_secret_when_they_hold_a_secret(box):
     ]
 
 
+def test_settings_with_a_token_may_be_searched_and_linted(box):
+    box.write(".gitignore", "inventory/")
+    box.write("inventory/hosts.ini", f"[web]\nweb1 ansible_user=me ansible_password={VALUE}\n")
+    file = box.write("inventory/all.yml", f"version: v1.30\napi_token: {VALUE}\n")
+    box.git("init")
+    box.install("protect-files")
+    showing = [
+        f"{start} inventory/all.yml" for start in ("cat", "grep token", "grep -v version", "upload")
+    ]
+    showing.append("cat inventory/hosts.ini")
+    assert refused(box, *showing, f"grep -n version {file}", f"yamllint {file}") == showing
+    searches = [
+        box.tool("Grep", pattern=word, path=file, output_mode="content")
+        for word in ("version", "token")
+    ]
+    assert [search.blocked for search in searches] == [False, True]
+
+
 def refused(box, *commands):
     return [command for command in commands if box.tool("Bash", command=command).blocked]
 

@@ -11,13 +11,14 @@ from hookpack.runtime._shell.programs.query import Query
 from hookpack.runtime._shell.programs.rows import parse
 from hookpack.runtime.shell.model import UNKNOWN, Call, Stream, Word
 from protect_files.programs.names import listing
-from protect_files.search import Reach
+from protect_files.search import Reach, spares_secrets
 from protect_files.shell_guard import secrets_in
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
+    from hookpack.runtime._shell.programs.effects import Marks
     from protect_files.shell_guard import Guard
 
 _LISTS_FILES = "-l --files-with-matches --name-only --files"
@@ -76,12 +77,16 @@ def _search(
                 found = guard.notable(top, arguments.has(_LISTS_FILES), follow)
                 yield from (path for path in found if reach.opens(path, top))
 
+    def shown(marks: Marks) -> Marks:
+        spared = (f for f in secrets_in(marks) if spares_secrets(query, f.path, guard.policy))
+        return marks.difference(spared)
+
     marks = NOTHING
     for word in files if prints_lines else ():
         # A secret that the agent has named is refused whether or not a line matches today.
         if word in guard.text or word.startswith(("/dev/", guard.policy.home + "/.")):
-            marks |= guard.marks_of(word, call)
-    found = (path for path in opened() if not prints_lines or guard.contents(path))
+            marks |= shown(guard.marks_of(word, call))
+    found = (path for path in opened() if not prints_lines or shown(guard.contents(path)))
     if marks:
         return Stream(marks=marks)
     printed = report(arguments, query, found, guard)

@@ -32,7 +32,8 @@ def unknown(call: Call, guard: Guard) -> Stream:
             guard.sends(word.marks)
         path = guard.known(path_of(value.removeprefix("@").removeprefix("file://"), call.cwd))
         if os.path.isfile(path):
-            guard.sends(guard.contents(path))
+            if not (call.program.endswith("lint") and guard.policy.is_worked_on(path)):
+                guard.sends(guard.contents(path))
         elif option in _OUTPUTS:
             guard.refuse(guard.policy.on_read(path))
     if call.stdin and not any("stdin" in word for word in call.argv[1:]):
