@@ -119,7 +119,8 @@ def _files_of(members: list[_Member]) -> list[_Member]:
 
 def _check_member(member: _Member) -> None:
     name = member.name
-    check_name(name.removesuffix("/"))
+    if name.endswith("/"):  # The files' names are checked together.
+        check_name(name.removesuffix("/"))
     if stat.S_IFMT(member.mode) not in (0, stat.S_IFREG, stat.S_IFDIR):
         raise NotRegularFile(f"{name} is a link or special file; a pack holds plain files")
     if member.flags & _ENCRYPTED:
@@ -134,15 +135,15 @@ def _expand(data: bytes, member: _Member) -> bytes:
     start = name_start + name_size + extra_size
     if magic != b"PK\3\4" or data[name_start : name_start + name_size] != member.name.encode():
         raise ValueError("wrong header")
-    content = data[start : start + member.packed_size]
-    if member.method == _DEFLATED:
-        content = _inflated(content, member.size)
-    if len(content) != member.size or zlib.crc32(content) != member.crc:
-        raise ValueError("wrong content")
-    return content
+    packed = data[start : start + member.packed_size]
+    return _content(packed, member.method, member.size, member.crc)
 
 
 @lru_cache(maxsize=1024)
-def _inflated(packed: bytes, size: int) -> bytes:
-    """At most a byte more than the entry declares, however much it really holds."""
-    return zlib.decompressobj(-zlib.MAX_WBITS).decompress(packed, size + 1)
+def _content(packed: bytes, method: int, size: int, crc: int) -> bytes:
+    content = packed
+    if method == _DEFLATED:  # At most a byte more than it declares, however much it really holds.
+        content = zlib.decompressobj(-zlib.MAX_WBITS).decompress(packed, size + 1)
+    if len(content) != size or zlib.crc32(content) != crc:
+        raise ValueError("wrong content")
+    return content

@@ -3,6 +3,7 @@
 import hashlib
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 
 from hookpack.bundle.errors import (
     BadManifest,
@@ -20,6 +21,7 @@ _LINE = re.compile(rb"([0-9a-f]{64}) [ *]([ -~]+)")
 _NAMES_SHOWN = 3
 
 
+@lru_cache(maxsize=1024)  # Bundles share most of their files.
 def sha256(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
 

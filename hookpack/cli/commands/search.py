@@ -46,9 +46,9 @@ def _row(match: Match) -> dict[str, str]:
 
 def _show(matches: list[Match]) -> None:
     name_width = min(max(len(match.request) for match in matches), 32)
-    rows = [
-        f"{match.request:<{name_width}}  {match.version}"
-        + f"\n  {output.one_line(match.description[:300])}".rstrip()
-        for match in matches
-    ]
-    click.echo("\n".join(rows))  # In one write, as there may be thousands.
+    rows = []
+    for match in matches:
+        rows.append(f"{match.request:<{name_width}}  {match.version}")
+        if match.description:
+            rows.append(f"  {match.description[:300]}")
+    output.lines(rows)

@@ -1,6 +1,8 @@
 """Showing how a pack's files differ between two versions."""
 
 import difflib
+from codecs import BOM_UTF8
+from itertools import groupby
 
 from hookpack.cli.ui import output
 from hookpack.project.comparison import FileChange
@@ -34,12 +36,15 @@ def _show_content(before: bytes | None, after: bytes, folded: bool) -> None:
 
 def show_changed_lines(before: list[str], after: list[str], *, folded: bool = True) -> None:
     """`folded` breaks long lines, for a prompt that must hide nothing beyond the screen's edge."""
-    for row in list(difflib.unified_diff(before, after, n=2, lineterm=""))[2:]:
-        if folded and row[0] != "@":
-            output.code(row[1:], lead=row[0], rest="\\", color=_COLORS.get(row[0]))
+    rows = list(difflib.unified_diff(before, after, n=2, lineterm=""))[2:]
+    for mark, run in groupby(rows, key=lambda row: row[0]):
+        if folded and mark != "@":
+            for row in run:
+                output.code(row[1:], lead=mark, rest="\\", color=_COLORS.get(mark))
         else:
-            output.line(row, color=_COLORS.get(row[0]))
+            output.lines(run, color=_COLORS.get(mark))
 
 
 def _lines(data: bytes | None) -> list[str]:
-    return [row.decode("utf-8-sig", "replace").expandtabs(4) for row in (data or b"").splitlines()]
+    rows = (data or b"").removeprefix(BOM_UTF8).splitlines()
+    return [row.decode(errors="replace").expandtabs(4) for row in rows]

@@ -28,6 +28,11 @@ def line(text: str = "", *, color: str | None = None, err: bool = False) -> None
     _emit(one_line(text), color, err)
 
 
+def lines(texts: Iterable[str], *, color: str | None = None) -> None:
+    """As `line`, in one write, for when there may be thousands."""
+    _emit("\n".join(map(one_line, texts)), color, err=False)
+
+
 def say(text: str, *, lead: str = "", color: str | None = None, err: bool = False) -> None:
     """Print prose, wrapped under `lead`."""
     glued = re.sub("`[^`]*`", lambda match: match[0].replace(" ", _GLUE), printable(text))
