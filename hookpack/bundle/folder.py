@@ -82,7 +82,8 @@ def write_folder(files: Mapping[str, bytes], new_dir: Path) -> None:
             with open(new_dir / name, "xb") as file:
                 file.write(data)
             (new_dir / name).chmod(file_mode(data))
-    except OSError:
+    except OSError as error:
+        error.filename = error.filename or str(new_dir)  # A failed write names no file.
         delete_folder(new_dir)
         raise
 

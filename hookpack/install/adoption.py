@@ -88,9 +88,10 @@ _JOBS = (
 )
 # Work that is a team's own, which would be lost with the hook.
 _OWN_WORK = {
-    "the branch": r"--show-current|--abbrev-ref|symbolic-ref|\bmain\|master\b",
+    "which git branch is checked out": r"--show-current|--abbrev-ref|symbolic-ref|\bmain\|master\b",
     "commits": r"\bgit(?:\W|\\s){1,8}(?:add|commit)\b|--no-verify",
     "package managers": r"(?i)\buse (?:pnpm|yarn|bun|uv|poetry)\b|\b(?:npm\|yarn|yarn\|npm)\b",
+    "a linter's own fixes": r"--fix\b",
     "downloads or requests": r"\b(?:curl|wget)\b",
     "sudo or permissions": r"\b(?:sudo|chmod|chown)\b",
     "notifications": r"\b(?:notify-send|osascript|terminal-notifier|afplay)\b",

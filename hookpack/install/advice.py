@@ -81,5 +81,19 @@ def advice_on_personal_options(local: Scope) -> list[str]:
     return [f"Keep {local.label(local.folder)}/ out of your commits: it is yours alone."]
 
 
+def advice_on_removal(scope: Scope, names: list[str]) -> list[str]:
+    """Subversion takes a file that is only missing for one to bring back."""
+    if scope.name != "project" or not (_checkout_root(scope.project) / ".svn").exists():
+        return []
+    paths = [scope.base, scope.settings_file, scope.folder, *map(scope.archive, names)]
+    gone = [scope.label(path) for path in paths if path.parent.exists() and not path.exists()]
+    if not (names and gone):
+        return []
+    return [
+        "Subversion: so that `svn update` does not bring the files back, run:",
+        f"  svn delete --force {' '.join(gone)}",
+    ]
+
+
 def _checkout_root(project: Path) -> Path:
     return Path(work_root(str(project), str(project)))

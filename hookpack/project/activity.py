@@ -45,11 +45,13 @@ def read_activity(project: Path) -> Activity:
     top = paths.checkout_top(real) or real
     times = []
     decisions: list[Decision] = []
-    for file in own.parent.glob("*.jsonl"):
-        rows = chain(_rows(Path(f"{file}.1")), _rows(file))
+    # Just after a full file has been set aside, that is all there is.
+    for name in {str(file).removesuffix(".1") for file in own.parent.glob("*.jsonl*")}:
+        file, earlier = Path(name), Path(f"{name}.1")
+        rows = chain(_rows(earlier), _rows(file))
         first = next(rows, None)
         if file == own or (first and _belongs(first.project, real, top)):
-            times.append(file.stat().st_mtime)
+            times.append((file if file.exists() else earlier).stat().st_mtime)
             decisions += [first, *rows] if first else []
     return Activity(max(times, default=None), sorted(decisions, key=lambda each: each.time))
 
@@ -63,7 +65,8 @@ def _rows(file: Path) -> Iterator[Decision]:
     with lines:
         for line in lines:
             try:
-                row = json.loads(line)
+                # The row after one that was cut short starts in the middle of its line.
+                row = json.loads(line[line.rindex(b'{"format"') :])
                 decision = Decision(*(row[field] for field in Decision._fields))
                 is_sound = row["format"] == _log.FORMAT and 0 <= decision.time < _LAST_TIME
             except (ValueError, KeyError, TypeError, RecursionError):

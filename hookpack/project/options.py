@@ -46,7 +46,7 @@ def declared_options(metadata: Metadata) -> dict[str, Option]:
 
 def parse_options(data: bytes | None, name: str) -> Layer:
     try:
-        return Layer(name, data or b"")
+        return Layer(name, b"{}" if data is None else data)
     except PackError as error:
         raise OptionsError(str(error)) from error
 

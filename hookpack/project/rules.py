@@ -36,9 +36,9 @@ def _faults(path: Path, label: str) -> Iterator[Diagnostic]:
     from hookpack.settings.rule_faults import located
 
     try:
-        data = read_file(str(path)) or b""
+        data = read_file(str(path))
     except OSError as error:
         yield Diagnostic("rules", f"{label}: {error.strerror}.")
         return
-    for sentence in located(label, data, check_file(data)[1]):
+    for sentence in [] if data is None else located(label, data, check_file(data)[1]):
         yield Diagnostic("rules", sentence)

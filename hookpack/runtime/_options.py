@@ -36,15 +36,18 @@ class Layer:
 
     def __init__(self, path: str, data: bytes) -> None:
         self.path = path
+        self.is_blank = not data.strip()  # As a save that failed leaves it.
         self.twice: list[tuple[dict[str, Any], str]] = []
         try:
             if len(data) > MAX_BYTES:
                 raise ValueError(f"larger than {MAX_BYTES >> 20} MB")
             if b"\n<<<<<<< " in b"\n" + data:
                 raise ValueError("it has a merge conflict")
-            self.document: dict[str, Any] = loads(data, self._object) if data.strip() else {}
+            self.document: dict[str, Any] = {} if self.is_blank else loads(data, self._object)
             if not isinstance(self.document, dict):
                 raise ValueError('must be an object, as in {"PACK": {"KEY": VALUE}}')
+        except UnicodeError as error:
+            raise PackError(f"{path}: {error}. Save the file as UTF-8.") from error
         except (ValueError, RecursionError) as error:
             raise PackError(f"{path}: {error}. Correct the file.") from error
 
@@ -58,6 +61,8 @@ class Layer:
         """A sentence for each thing that was meant for this pack and has no effect."""
         given = self.given(pack)
         faults = [f"ignoring unknown {pack}.{key}" for key in given if key not in known]
+        if self.is_blank:
+            faults.append("it is empty, so it sets nothing. Restore it, or delete it")
         for key in self.document:
             meant, dot, _ = key.strip().lower().replace("_", "-").replace(" ", "-").partition(".")
             if meant == pack and key != pack:

@@ -87,3 +87,13 @@ def test_an_install_of_the_first_release_is_listed_and_needs_an_upgrade_for_a_sw
     assert box.hookpack("list").stdout.count("keeps no record") == 2
     done = box.hookpack("config", "test-gate.enabled", "false", check=False)
     assert (done.returncode, "hookpack upgrade" in done.stderr) == (1, True)
+
+
+def test_a_file_just_set_aside_and_a_row_after_a_torn_one_are_read(box):
+    record(box.project, "s", "before")
+    file = Path(_log.decisions_path(str(box.project)))
+    file.write_bytes(file.read_bytes() + b'{"format": 1, "ti')
+    record(box.project, "s", 'after {"format"')
+    file.rename(f"{file}.1")
+    assert reasons(box.project) == [["before", 'after {"format"']]
+    assert read_activity(box.project).last_run

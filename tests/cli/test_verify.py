@@ -159,3 +159,13 @@ def test_every_command_says_that_a_project_switches_the_users_guard_off(box, nam
     box.write(".claude/settings.local.json", '{"disableAllHooks": false}')
     assert "guards are off" not in box.hookpack("claude", check=False).stderr
     box.hookpack("verify")
+
+
+@pytest.mark.parametrize("name", ["options.json", "rules.json"])
+@pytest.mark.parametrize(("data", "said"), [(b"", "it is empty"), (b'{"\xe9": 1}', "as UTF-8")])
+def test_an_emptied_or_misencoded_file_is_named(box, name, data, said):
+    box.install("rules")
+    (box.project / ".claude/hookpack" / name).write_bytes(data)
+    done = box.hookpack("verify", check=False)
+    assert done.returncode == 1 and said in " ".join(done.stdout.split())
+    assert said in box.fire("SessionStart").message

@@ -39,7 +39,8 @@ def test_the_users_answer_decides_and_other_hooks_stay(box, answer):
     ("more", "named"),
     [
         ("grep -q 'reset --hard' && exit 2", "the job of protect-work"),
-        ('[ "$(git branch --show-current)" = main ] && exit 2', "the branch"),
+        ('[ "$(git branch --show-current)" = main ] && exit 2', "which git branch is checked out"),
+        ("npx eslint --fix .", "a linter's own fixes"),
         (r"grep -E 'git\s+commit' && exit 2", "commits"),
         ("grep npm && echo 'Use pnpm' && exit 2", "package managers"),
         ("./scripts/check-owners", "`check-owners`"),

@@ -43,3 +43,21 @@ def test_perforce_is_found_by_its_configuration(box, monkeypatch):
     monkeypatch.setenv("P4CONFIG", "workspace.txt")
     assert "p4 add -I .claude/hookpack/*" in advised(box.project)
     assert "  .claude/hookpack.local/" in advised(box.project, scope=".local")
+
+
+@pytest.mark.parametrize("leaving", ["session-log", "--all"])
+def test_after_the_advice_on_removal_subversion_brings_nothing_back(box, leaving):
+    box.run("svnadmin", "create", box.root / "server")
+    box.run("svn", "checkout", (box.root / "server").as_uri(), ".")
+
+    def follow(done):
+        for line in done.stdout.splitlines():
+            if line.startswith("  svn "):
+                box.run(*line.split())
+        box.run("svn", "commit", "-m", "Change the hooks")
+        box.run("svn", "update")
+
+    follow(box.install("session-log", "model-policy"))
+    follow(box.hookpack("uninstall", leaving))
+    assert not list(box.project.rglob("session-log.zip"))
+    assert box.run("svn", "status").stdout == ""

@@ -44,7 +44,11 @@ def run_case(bundle: Bundle, case: Case) -> list[str]:
         home, project = (Path(scratch, name).resolve() for name in ("home", "my project"))
         scope = Scope("project", KINDS["project"], project, project / ".claude")
         payload = _payload(case, home, project)
-        _lay_out(bundle, case, home, scope)
+        try:
+            _lay_out(bundle, case, home, scope)
+        except OSError as error:
+            error.filename = error.filename or scratch  # A failed write names no file.
+            raise
         env = _environment(case, payload, home, project)
         if case.git:
             _commit(project, env)

@@ -8,6 +8,7 @@ from hookpack.cli import completion
 from hookpack.cli.common import agent_option, in_each_project, managed_option, scope_option
 from hookpack.cli.ui import output
 from hookpack.cli.ui.consent import mention_trust
+from hookpack.install.advice import advice_on_removal
 from hookpack.install.survey import leftovers
 from hookpack.install.uninstall import uninstall
 from hookpack.project.scopes import open_scope
@@ -54,6 +55,7 @@ def command(
             output.say(f"Left {scope.label(scope.folder)}/, as it holds files of yours.")
         if everything and not removal.names:
             output.say(f"No packs are installed at {scope_name} scope.")
+        output.paragraphs(advice_on_removal(scope, removal.names))
         mention_trust(removal.scope)
         return 0
 

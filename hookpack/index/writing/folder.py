@@ -36,10 +36,16 @@ class FolderDestination:
             places = {name: self._inside(name) for name in (*update.files, *folders, *listing)}
             for name, data in update.files.items():
                 _write(places[name], data)
-            for name, files in folders.items():
-                _replace_folder(places[name], files)
-            for name, data in listing.items():
-                _write(places[name], data)
+            try:
+                for name, files in folders.items():
+                    _replace_folder(places[name], files)
+                for name, data in listing.items():
+                    _write(places[name], data)
+            except OSError as error:
+                raise CannotWriteIndex(
+                    f"The index in {self.folder} has the change, but its marketplace does not: "
+                    f"{error.strerror}. Put that right, and run the same command again."
+                ) from error
         return update._replace(changes_marketplace=bool(folders))
 
     def _inside(self, name: str) -> Path:

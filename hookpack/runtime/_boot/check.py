@@ -16,7 +16,7 @@ Bundle = tuple[dict[str, bytes], bool, str]  # Its files, whether it is built in
 
 def locked(lock: bytes) -> dict[str, tuple[str, bool]]:
     """Each bundle's digest, and whether it is built in."""
-    text = lock.decode("utf-8-sig").replace("\r\n", "\n")
+    text = lock.decode("utf-8-sig", "replace").replace("\r\n", "\n")
     if text.count("<<<<<<< ") != text.count(">>>>>>> ") or "\n>>>> " in text:
         raise ValueError(f"{LISTING} has a merge conflict")
     # In a merge, git leaves our side's ZIPs. They go on running, so that the agent can settle it.

@@ -50,6 +50,8 @@ def read_rules(data: bytes) -> tuple[list[Rule], list[Fault]]:
         if cause.startswith("Invalid \\"):
             cause += r"; in JSON, write each backslash twice, as in \\d"
         return [], [Fault(f"it is not JSON ({cause}), so no rule applies", position=error.pos)]
+    except UnicodeError as error:
+        return [], [Fault(f"it must be saved as UTF-8 ({error}), so no rule applies", position=0)]
     except (ValueError, RecursionError) as error:
         return [], [Fault(f"it cannot be read ({error}), so no rule applies", position=0)]
     if not isinstance(document, _Object) or not isinstance(document.get("rules"), list):
@@ -79,7 +81,9 @@ def _parse(data: bytes) -> Any:
     if len(data) > MAX_BYTES:
         raise ValueError(f"it is larger than {MAX_BYTES >> 20} MB")
     text = text_of(data)
-    return json.loads(text if text.strip() else '{"rules": []}', object_pairs_hook=_Object)
+    if not text.strip():  # As a save that failed leaves it.
+        raise ValueError("it is empty")
+    return json.loads(text, object_pairs_hook=_Object)
 
 
 def _given_twice(key: str) -> str:
