@@ -63,6 +63,8 @@ def hooks_document(rules: list[dict[str, Any]]) -> dict[str, Any]:
     if all(rule.keys() & {"command", "edit", "adds"} for rule in before):
         only_commands = all("command" in rule for rule in before)
         matchers["PreToolUse"] = _matcher(*(SHELL_TOOLS if only_commands else WRITING_TOOLS))
+    if "start" not in moments and any("remind" in rule and rule["on"] != "stop" for rule in rules):
+        seconds["SessionStart"], matchers["SessionStart"] = SPARE_SECONDS, "compact"
     if "stop" in moments:
         for event in ("UserPromptSubmit", "PostToolUse", "PostToolUseFailure"):
             seconds.setdefault(event, _JOURNAL_SECONDS)

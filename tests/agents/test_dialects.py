@@ -212,3 +212,18 @@ def test_a_patch_that_outlasts_the_guards_time_is_refused(monkeypatch):
     install = SimpleNamespace(guards=["protect-files"])
     with pytest.raises(PackError, match="Split it up"):
         edge._joined(install, restated("codex", "PreToolUse.apply_patch"), lambda _: [])
+
+
+def test_a_rule_for_after_a_command_leaves_a_failed_one_alone(box, send):
+    box.git_init()
+    box.install("rules", "--agent=gemini")
+    rule = {"on": "after", "command": "ls", "remind": "Tell the team.", "repeat": True}
+    box.write(".claude/hookpack/rules.json", json.dumps({"rules": [rule]}))
+    for status in (0, 2):
+        line = f"\nExit Code: {status}" if status else ""
+        response = {"llmContent": f"Output: (empty){line}\nProcess Group PGID: 7"}
+        gemini = send("gemini", "AfterTool.run_shell_command", tool_response=response)
+        result = {"text_result_for_llm": f"\n<shellId: 0 completed with exit code {status}>"}
+        call = {"tool_input": {"command": "ls"}, "tool_result": result}
+        copilot = send("copilot", "PostToolUse.Bash", **call)
+        assert ["Tell the team" in each.stdout for each in (gemini, copilot)] == [not status] * 2

@@ -6,6 +6,7 @@ import time
 
 from hookpack.runtime._rules.matching import find_hit
 from hookpack.runtime._rules.moments import MOMENTS
+from hookpack.runtime._rules.reminders import is_due
 from hookpack.runtime._rules.situations import EventSituation
 from hookpack.runtime.fastjson import loads
 from hookpack.runtime.reply import MAX_CONTEXT, Reply
@@ -96,24 +97,12 @@ class _Answer:
             self.questions.append(said)
         elif "remind" not in rule:
             self.blocks.append(said)
-        elif self._is_due(rule):
+        elif is_due(self.event, rule):
             if rule["on"] == "stop":
                 self.blocks.append(said)
             else:
                 self.event.log("reminded", said.partition("\n")[0])
                 self.contexts.append(said)
-
-    def _is_due(self, rule: Rule) -> bool:
-        """Once a session for each agent, or once a turn if it is about a turn's changes."""
-        topic = [rule["name"], rule["remind"], self.event.data.get("agent_id")]
-        is_repeated = rule.get("repeat") or "run" in rule or rule["on"] == "start"
-        if rule["on"] != "stop":
-            return bool(is_repeated) or self.event.first_time(repr(topic))
-        if is_repeated or "changed" in rule or "unless_changed" in rule:
-            from hookpack.runtime._turns import turn
-
-            topic.append(turn.current(self.event).began)
-        return self.event.first_time(repr(topic))
 
     def _run(self, rule: Rule, hit: Hit) -> None:
         from hookpack.runtime._rules.running import Run

@@ -24,10 +24,18 @@ _OTHER_NAMES = {
     "hg": """commit ci, copy cp, log history, purge clean, remove rm, rename move mv, status st,
         update up checkout co""",
 }
+_OTHER_FLAGS = {
+    "rm": "-r -R --recursive, -f --force",
+    "git push": "-f --force, -d --delete, -n --dry-run",
+    "git commit": "-a --all, -m --message, -n --no-verify",
+    "git clean": "-f --force, -n --dry-run",
+}
 
 
 class Invocation:
     """`branch` is the one that an earlier call of the same command switched to, if any did."""
+
+    wrapper: Invocation | None = None  # Such as the `uv run` of `uv run python`.
 
     def __init__(self, argv: list[Word], folder: str, branch: str = "") -> None:
         self.program = program_name(argv[0])
@@ -37,6 +45,10 @@ class Invocation:
 
     def matches(self, pattern: str) -> bool:
         return any(map(self._matches_as_spelled, spellings(pattern)))
+
+    def is_within(self, pattern: str) -> bool:
+        """Whether it, or a wrapper that starts it, is such a call."""
+        return self.matches(pattern) or bool(self.wrapper and self.wrapper.is_within(pattern))
 
     def _matches_as_spelled(self, pattern: str) -> bool:
         program, *words = map(Word, _split(pattern))
@@ -51,7 +63,8 @@ class Invocation:
         )
         has_flags = all(
             any(
-                _fits(name, flag) and (not value or matches(value, found))
+                _fits(spelling, flag) and (not value or matches(value, found))
+                for spelling in flag_spellings(pattern, name)
                 for flag, found in given.options
             )
             for name, value in wanted.options
@@ -102,6 +115,13 @@ def spellings(pattern: str) -> list[str]:
     return [pattern]
 
 
+def flag_spellings(pattern: str, flag: str) -> list[str]:
+    """In a pattern for `git push`, `--force` also stands for `-f`."""
+    words = pattern.split()
+    groups = _OTHER_FLAGS.get(" ".join(words[:2])) or _OTHER_FLAGS.get(words[0], "")
+    return next((names for names in map(str.split, groups.split(",")) if flag in names), [flag])
+
+
 def invocations(command: str, cwd: str) -> list[Invocation]:
     found: list[Invocation] = []
     switched: dict[str, str] = {}
@@ -114,6 +134,7 @@ def invocations(command: str, cwd: str) -> list[Invocation]:
         found.append(call)
         if inner := _handed_on(call):
             found.append(Invocation(inner, call.folder, call.branch))
+            found[-1].wrapper = call
         if call.program == "find" and len(found) < _MAX_FOLLOWED:
             pending += reversed(_run_by_find(call))
     return found
@@ -132,7 +153,12 @@ def _calls_of(command: str, cwd: str) -> list[Invocation]:
         started = calls(command, cwd)
     except ShellError:
         return [Invocation(argv, cwd) for argv in _roughly(command)]
-    return [Invocation(call.argv, cwd if UNKNOWN in call.cwd else call.cwd) for call in started]
+    found = [Invocation(call.argv, cwd if UNKNOWN in call.cwd else call.cwd) for call in started]
+    for outer, inner, call in zip(found, found[1:], started[1:]):
+        is_wrapper = most_specific(outer.program, outer.words)[0].usual == "run"
+        if is_wrapper and outer.words[-len(call.argv) :] == call.argv:
+            inner.wrapper = outer
+    return found
 
 
 def _follow_git(call: Invocation, switched: dict[str, str]) -> None:

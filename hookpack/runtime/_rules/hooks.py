@@ -35,6 +35,12 @@ def answer(event: Event, files: list[str]) -> Reply | None:
     indexes = {file: load_index(file, may_keep) for file in files}
     if not is_before and any("Stop" in index for index in indexes.values()):
         _follow_turn(event)
+    if event.name == "SessionStart" and event.data.get("source") == "compact":
+        from hookpack.runtime._rules.reminders import forget_reminders
+
+        forget_reminders(event)
+    if event.data.get("has_failed"):  # Other agents send PostToolUse after a failure too.
+        return None
     candidates = [
         rule
         for index in indexes.values()

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 FILE_NAME = "rules.json"
 MAX_BYTES = 1 << 20
 # Raise it whenever the same file would give another index.
-_FORMAT = b"2\n"
+_FORMAT = b"3\n"
 
 
 def read_file(path: str) -> bytes | None:

@@ -6,7 +6,7 @@ import re
 import shlex
 import sys
 
-from hookpack.runtime._rules.commands import program_name, spellings
+from hookpack.runtime._rules.commands import flag_spellings, program_name, spellings
 from hookpack.runtime._rules.moments import MOMENTS
 from hookpack.runtime._rules.reading import read_rules, text_of
 from hookpack.runtime._rules.signs import words_of
@@ -57,6 +57,7 @@ def _needed_words(pattern: str) -> list[str]:
     program, *rest = shlex.split(pattern)
     # A short flag may stand in a cluster, and a wildcard in a longer word.
     plain = [word for word in rest if word.startswith("--") or not word.startswith("-")]
+    plain = [word for word in plain if len(flag_spellings(pattern, word.partition("=")[0])) == 1]
     literal = [word for word in [program_name(program), *plain] if not set(word) & set("*?[")]
     return sorted(words_of(" ".join(literal)))
 

@@ -61,7 +61,7 @@ def find_hit(rule: Rule, situation: Situation) -> Hit | None:
     if "command" in rule:
         for call in situation.invocations():
             is_named = any(map(call.matches, rule["command"]))
-            is_meant = is_named and not any(map(call.matches, rule.get("unless", ())))
+            is_meant = is_named and not any(map(call.is_within, rule.get("unless", ())))
             if is_meant and _is_on_branch(rule, situation, call.folder, call.branch):
                 return Hit(call.folder, [], call)
         return None

@@ -57,6 +57,9 @@ class Writes(Effects):
         self._input = call.stdin.text if call.stdin and call.program == "tee" else ""
         if code := inline_code(call):
             self.note_uses(uses_in(code[0], code[1].text), call.cwd)
+        if call.program == "touch":
+            for name in Arguments(call.argv[1:], "-d --date -r --reference -t").operands:
+                self._note(path_of(name, call.cwd), "")
         if call.program in ("find", "chmod", "chown"):
             return self.unknown(call)
         return super().call(call)

@@ -93,14 +93,47 @@ def test_a_run_never_vouches_for_files_that_the_line_changes_first(box, ruled, c
         ("git -C docs mv a.md ../b.md", True),
         ("svn delete docs/a.md", True),
         ("hg rename b.md docs/b.md", True),
+        ("touch -r b.md docs/new.md", True),
+        ("touch -r docs/a.md b.md", False),
         ("git rm --cached docs/a.md", False),
         ("git remote remove docs", False),
     ],
 )
-def test_version_control_deletes_and_moves_are_edits(box, ruled, command, is_edit):
+def test_deletes_moves_and_touches_are_edits(box, ruled, command, is_edit):
     box.write("docs/a.md", "")
     ruled({"edit": "docs/", "deny": "Generated."})
     assert box.tool("Bash", command=command).blocked == is_edit
+
+
+@pytest.mark.parametrize(
+    ("pattern", "command"),
+    [
+        ("git push --force", "git push -f"),
+        ("rm --recursive --force", "rm -Rf out"),
+        ("git commit -n", "git commit --no-verify"),
+        ("git commit --message=*WIP*", "git commit -am WIP"),
+    ],
+)
+def test_a_flag_matches_in_its_other_form(box, ruled, pattern, command):
+    ruled({"command": pattern, "deny": "No."})
+    assert box.tool("Bash", command=command).blocked
+
+
+def test_unless_covers_only_what_the_wrapper_starts(box, ruled):
+    ruled({"command": "python", "unless": "uv run", "deny": "Use uv."})
+    assert not box.tool("Bash", command="uv run --with rich env A=1 python a.py").stdout
+    assert box.tool("Bash", command="uv run pytest && python a.py").blocked
+
+
+def test_a_reminder_comes_again_after_a_compaction(box, ruled):
+    ruled({"command": "git commit", "remind": "Name the ticket."})
+    heard = []
+    for source in ("compact", "resume", "compact"):
+        box.fire("SessionStart", source=source)
+        heard.append(bool(box.tool("Bash", command="git commit").context))
+    assert heard == [True, False, True]
+    hooks = hooks_document([{"on": "before", "command": ["git commit"], "remind": "Name it."}])
+    assert hooks["hooks"]["SessionStart"][0]["matcher"] == "compact"
 
 
 def test_edits_match_on_added_lines_and_a_reminder_comes_once(box, ruled):

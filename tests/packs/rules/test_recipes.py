@@ -44,6 +44,8 @@ def test_every_recipe_works(box, ruled):
     assert "Tag it." in box.fire("UserPromptSubmit", prompt="Cut a release").context
     for command in ("npm i", "git commit -m Fix", "git commit -m WIP", "git push"):
         box.tool("Bash", command=command)
+    for command in ("python app.py", "git push origin main"):
+        box.tool("Bash", command=command)
     box.tool("Bash", "PostToolUse", command="gh pr create")
     box.tool("mcp__postgres__query", sql="delete from users")
     for name in ("a.pb.go", "src/a.ts"):

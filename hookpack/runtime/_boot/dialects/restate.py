@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 # Most agents send a Stop hook's reason back as a prompt. This tells it from the user's.
 FEEDBACK = "Stop hook feedback:\n"
 _FOLDER_FIELDS = ("dir_path", "working_directory", "cwd")
+_ENDING = 120  # Characters at the end of a command's output, where an agent adds its own lines.
 _OUTPUT_FIELDS = ("tool_response", "tool_result", "tool_output")
 
 
@@ -80,6 +81,7 @@ def payloads(dialect: Dialect, data: Payload, common: Payload) -> list[Payload]:
     restated = [{**common, "tool_name": tool, "tool_input": each} for tool, each in calls]
     if restated and (output := _output(data)) is not None:
         restated[0]["tool_response"] = output
+        restated[0]["has_failed"] = restated[0]["tool_name"] == "Bash" and _failed(dialect, output)
     return restated
 
 
@@ -94,6 +96,12 @@ def _calls(dialect: Dialect, name: str, call: Any, data: Payload) -> list[tools.
     if name in dialect.harmless or dialect.events[data["hook_event_name"]] != "PreToolUse":
         return [(name, as_sent)]
     return [(name, as_sent), *tools.unknown(call)]
+
+
+def _failed(dialect: Dialect, output: str) -> bool:
+    if not dialect.status or dialect.status not in output[-_ENDING:]:
+        return False
+    return not output.rpartition(dialect.status)[2].startswith("0")
 
 
 def _output(data: Payload) -> str | None:

@@ -25,6 +25,7 @@ class Dialect:
     settle    restates a call further, by the files that exist
     can_ask   a hook can put a tool call to the user
     can_mask  a hook can replace a tool's output
+    status    what stands before a command's exit status in its output
     drops_early_context  what a hook tells the model before a tool call does not reach it
     """
 
@@ -39,6 +40,7 @@ class Dialect:
         settle: Callable[[Call, str, str], list[Call]] = on_disk.as_given,
         can_ask: bool = False,
         can_mask: bool = False,
+        status: str = "",
         drops_early_context: bool = False,
     ) -> None:
         self.title = title
@@ -49,6 +51,7 @@ class Dialect:
         self.settle = settle
         self.can_ask = can_ask
         self.can_mask = can_mask
+        self.status = status
         self.drops_early_context = drops_early_context
 
 
@@ -76,6 +79,7 @@ COPILOT = Dialect(
     harmless=("Glob",),
     can_ask=True,
     can_mask=True,
+    status=" completed with exit code ",
 )
 CODEX = Dialect(
     "Codex",
@@ -110,6 +114,7 @@ GEMINI = Dialect(
     answers.gemini,
     settle=on_disk.gemini,
     can_mask=True,
+    status="\nExit Code: ",
     drops_early_context=True,
 )
 # The last two rows follow the makers' documentation, and have not been run.
