@@ -166,6 +166,10 @@ def test_a_value_that_a_layout_cuts_up_is_masked(command):
     ] == []
 
 
+def test_a_value_is_masked_as_a_shell_expands_it_too():
+    assert mask('A_PASSWORD="Adm!n#7qLz92$xW"', "Adm!n#7qLz92") == "[hookpack masked A_PASSWORD]"
+
+
 def test_a_long_piece_is_masked_but_not_the_words_of_a_value():
     assert mask(f"A_KEY={TOKEN}", TOKEN[:20] + "...") == "[hookpack masked A_KEY]..."
     text = "deploying acme-storefront-production"

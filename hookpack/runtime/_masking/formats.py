@@ -50,15 +50,25 @@ def assigned_secrets(text: bytes) -> list[Secret]:
         found = private_keys(text)
     for name, value in named_values(text):
         found += secrets_of(name, value)
-        if value.endswith(b";") and value.count(b";") == 1:  # It may end a statement.
-            found += secrets_of(name, value[:-1])
-        elif value.startswith(b"${") and value.endswith(b"}"):
-            found += secrets_of(name, value[:-1].partition(b"-")[2])  # ${OTHER:-default}
+        if not value.isalnum() and (evaluated := _as_a_shell_reads(value)) != value:
+            found += secrets_of(name, evaluated)
         if value.startswith(b"-") and value.count(b"="):
             found += _option_secrets(value)
         if value == b"{" and name.lower().endswith(_MAPS_OF_SECRETS):
             found += _map_secrets(text, name)
     return found
+
+
+def _as_a_shell_reads(value: bytes) -> bytes:
+    """With no variable set, and without the `;` that ends a statement."""
+    if value.startswith(b"${") and value.endswith(b"}"):
+        return value[:-1].partition(b"-")[2]  # ${OTHER:-default}
+    if value.count(b";") == 1:
+        value = value.removesuffix(b";")
+    first, *rest = value.split(b"$")
+    if not first or not all(part[:1].isalpha() for part in rest):
+        return value
+    return first + b"".join(part.lstrip(ALPHANUMERIC + b"_") for part in rest)
 
 
 def _option_secrets(options: bytes) -> list[Secret]:

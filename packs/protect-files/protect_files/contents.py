@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from hookpack.runtime import paths
+from hookpack.runtime._facts.secrets import TEMPLATE_ENDINGS
 from hookpack.runtime.files import read_start
 
 # A file of any name is read only up to this size. Larger ones are data, not settings.
@@ -16,6 +17,13 @@ def holds_credential(path: str) -> bool:
     from hookpack.runtime._masking.formats import MAX_BYTES, assigned_secrets, read_text
 
     return any(not secret.is_guess for secret in assigned_secrets(read_text(path, MAX_BYTES)))
+
+
+def is_copy_of_template(path: str) -> bool:
+    data = read_start(path, _MAX_SETTINGS)
+    templates = (os.path.join(os.path.dirname(path), ".env" + end) for end in TEMPLATE_ENDINGS)
+    is_whole = 0 < len(data) < _MAX_SETTINGS
+    return is_whole and any(read_start(each, _MAX_SETTINGS) == data for each in templates)
 
 
 def is_ignored_token_file(path: str) -> bool:

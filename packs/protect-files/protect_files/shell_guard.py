@@ -144,7 +144,14 @@ class Guard(Effects):
                     raise Refused(finding)
 
     def _is_scratch(self, finding: Finding) -> bool:
-        """A lock file or a clone in build output or a temporary folder is nobody's work."""
+        """A lock file or a clone in build output or a temporary folder is nobody's work.
+
+        Nor is a `.env` that is still a copy of its template.
+        """
+        if finding.tier == SECRET and finding.rule.startswith(".env"):
+            from protect_files.contents import is_copy_of_template
+
+            return is_copy_of_template(finding.path)
         is_default = finding.rule in LOCK_FILES or finding.rule[:-3] in defaults.VCS_FOLDERS
         if finding.tier != READ_ONLY or not is_default:
             return False

@@ -132,6 +132,16 @@ def test_settings_with_a_token_may_be_searched_and_linted(box):
     assert [search.blocked for search in searches] == [False, True]
 
 
+def test_a_copy_of_the_template_may_be_changed_and_deleted(box):
+    box.write(".env.example", "API_KEY=\n")
+    box.write(".env.staging", "API_KEY=\n")
+    box.install("protect-files")
+    changes = ["echo A=1 >> .env.staging", "rm .env.staging"]
+    assert refused(box, *changes) == []
+    box.write(".env.staging", f"API_KEY={VALUE}\n")
+    assert refused(box, *changes) == changes
+
+
 def refused(box, *commands):
     return [command for command in commands if box.tool("Bash", command=command).blocked]
 
