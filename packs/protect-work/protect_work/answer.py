@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from hookpack.runtime.reply import Reply
-from protect_work.content import Undecided
+from protect_work.content import IGNORED, Undecided
 from protect_work.judge import follow
 from protect_work.places import SCRATCH
 
@@ -69,10 +69,12 @@ def _copy_rewritten(event: Event, watcher: Watcher) -> Reply | None:
     from protect_work.edits import copy_replaced
 
     disk = watcher.disk
-    paths = [path for path in watcher.rewritten if disk.places.area(path) != SCRATCH]
-    if len(paths) > _FEW:
-        disk.catch_up()
-        paths = [path for path in paths if disk.holds(path)]
+    paths = [path for path in watcher.rewritten if path]
+    paths = disk.unsaved(paths) if len(paths) > _FEW else paths
+    if "" in watcher.rewritten:  # It may be any file that holds work.
+        disk.load(disk.places.root)
+        paths += [p for p in disk.below(disk.places.root) if disk.entries[p].status != IGNORED]
+    paths = [path for path in paths if disk.places.area(path) != SCRATCH]
     return copy_replaced(event, paths)
 
 

@@ -49,16 +49,22 @@ def restore(pack: Pack, words: list[str]) -> int:
         path = os.path.realpath(os.path.join(pack.cwd, word))
         named = ([copy for copy in call if is_within(copy.path, path)] for call in calls)
         numbered = calls[int(word) - 1 : int(word)] if word.isdecimal() else []
-        if not (found := next(filter(None, named), None) or next(iter(numbered), None)):
+        if not (choices := [*filter(None, named)] or numbered):
             raise PackError(f"no copy of {word} is kept. `restore` alone lists those that are.")
-        _bring_back(found, pack)
+        differing = (choice for choice in choices if not all(map(_is_in_place, choice)))
+        _bring_back(next(differing, choices[0]), pack)
     return 0
+
+
+def _is_in_place(copy: copies.Copy) -> bool:
+    return read_start(copy.path, copy.size + 1) == copy.content()
 
 
 def _list(calls: list[list[copies.Copy]], pack: Pack) -> None:
     for number, call in enumerate(calls, 1):
-        when = time.strftime("%Y-%m-%d %H:%M", time.localtime(call[0].time))
-        print(f"{number:>3}  {when}  {_names(call, pack)}")
+        when = time.strftime("%Y-%m-%d %H:%M:%S", time.localtime(call[0].time))
+        size = sum(copy.size for copy in call)
+        print(f"{number:>3}  {when}  {size:>11,} bytes  {_names(call, pack)}")
     hint = "Bring one back with: hookpack run protect-work restore PATH (or its number)"
     print(hint if calls else "No copies are kept for this project.")
 
@@ -70,11 +76,8 @@ def _bring_back(chosen: list[copies.Copy], pack: Pack) -> None:
             raise PackError(f"the copy of {copy.path} in {copy.store} is damaged.")
         if os.path.lexists(copy.path) and not os.path.isfile(copy.path):
             raise PackError(f"{copy.path} is in the way. Move it, and restore again.")
-    replaced = [
-        copy.path
-        for copy, content in contents.items()
-        if read_start(copy.path, copy.size + 1) not in (b"", content)
-    ]
+    present = [copy for copy in chosen if os.path.isfile(copy.path)]
+    replaced = [copy.path for copy in present if not _is_in_place(copy)]
     if too_large := copies.keep(replaced, pack.project, copies.REPLACED):
         raise PackError(f"{too_large[0]} is in the way. Move it, and restore again.")
     for copy, content in contents.items():

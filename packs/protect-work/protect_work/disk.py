@@ -143,6 +143,14 @@ class Disk:
         self.load(path)
         return NOTHING.union(*[self.entries[name].holds for name in self.below(path)])
 
+    def unsaved(self, files: list[str]) -> list[str]:
+        """Those that hold work. The cost is in the folders, and not in the files."""
+        self.catch_up()
+        for folder in {os.path.dirname(path) for path in files}:
+            self.load(folder)
+            self.children(folder)
+        return [path for path in files if path in self.entries and self.entries[path].holds]
+
     def take(self, path: str, by_name: bool = False) -> Contents:
         """Empty the place of one entry."""
         entry = self.entries.pop(path, None)

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from protect_work.disk import Disk
 
 _DISKS = tuple(f"/dev/{name}" for name in "sd hd vd xvd nvme mmcblk disk rdisk mapper/ md".split())
+_MOST_FOLLOWED = 500  # Past this, files that are edited in place do not become the agent's.
 
 
 class Carried:
@@ -55,7 +56,7 @@ class Watcher(Observer):
         self.by_name = True  # False while a step sweeps through a tree.
         self.stops: dict[str, str] = {}  # What the command does, and what to do instead.
         self.written: dict[str, dict[str, object]] = {}  # What is known of each file's new content.
-        self.rewritten: list[str] = []  # Files that are edited in place.
+        self.rewritten: list[str] = []  # Files that are edited in place; empty if unknown.
         self.follows_scripts = True
         self.scripts: list[str] = []  # The names of those that are running.
         self.runs_routine = False  # A script named like `build` or `clean`.
@@ -106,6 +107,7 @@ class Watcher(Observer):
 
     def delete(self, path: str, recursive: bool = True) -> None:
         disk = self.disk
+        disk.time_left()
         self.note_unknown(path)
         if UNKNOWN in path:
             from protect_work.programs.names import candidates
@@ -155,6 +157,7 @@ class Watcher(Observer):
         if path.startswith(_DISKS):
             self.stop(f"overwrites the disk {path}", "Leave that to the user.")
         self.note_unknown(path)
+        self.disk.time_left()
         if self.is_remote or UNKNOWN in path or path.startswith(("/dev/", "/proc/", "/sys/")):
             return
         disk, path = self.disk, self.disk.places.resolve(path, follow=True)
@@ -177,11 +180,14 @@ class Watcher(Observer):
 
         self.replace(path, step, loses=not append)
 
-    def rewrite(self, path: str, stream: Stream, line: int) -> None:
-        """An edit in place, which is taken to keep what the file holds."""
-        if not self.is_remote and UNKNOWN not in path:
-            self.rewritten.append(self.disk.places.resolve(path, follow=True))
-        self.write(path, stream, True, line)
+    def rewrite(self, files: list[str], stream: Stream, line: int) -> None:
+        """An edit in place, which is taken to keep what each file holds."""
+        is_followed = len(files) <= _MOST_FOLLOWED
+        for path in () if self.is_remote else files:
+            is_known = UNKNOWN not in path
+            self.rewritten.append(self.disk.places.resolve(path, is_followed) if is_known else "")
+            if is_followed:
+                self.write(path, stream, True, line)
 
     def replace(self, path: str, step: Callable[[], object], loses: bool = True) -> None:
         """Take a step that writes a path: at once if something may be there."""

@@ -29,6 +29,8 @@ def check_include_file(source: str) -> None:
     content = read_start(path, _MAX_INCLUDE_BYTES)
     if b"\0" in content:
         raise PackError(f"{path} is in UTF-16, so it would copy nothing. Save it as UTF-8.")
+    if content.decode("utf-8", "replace").encode() != content:
+        raise PackError(f"{path} is not in UTF-8, so it would miss files. Save it as UTF-8.")
     if b"\r" in content.replace(b"\r\n", b"\n"):
         raise PackError(
             f"{path} has CR line ends, so it would copy nothing. Save it with LF or CRLF."

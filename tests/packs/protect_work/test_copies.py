@@ -65,6 +65,7 @@ def test_the_user_is_told_of_an_edit_that_has_no_copy(box, monkeypatch):
         "ruby -pi -e 'next' app.py",
         "awk -i inplace 'NR>5' app.py",
         "yq -i .a app.py",
+        "unknown-lister | xargs sed -i s/a/b/",
         "sort -o app.py app.py; rm -f x",
         "head -1 app.py > t && mv t app.py",
         "grep -rl user . | xargs sed -i s/a/b/",
@@ -154,3 +155,11 @@ def test_compiled_files_and_a_configured_build_folder_may_go_in_any_session(box)
     assert set(newest(box)) == {"program", "CMakeCache.txt", "Makefile"}
     box.write("asan/CMakeLists.txt", "the user's\n")
     assert "Makefile" in refusal(box.project, "rm -rf asan")
+
+
+def test_restore_passes_over_a_copy_of_what_is_there_already(box):
+    box.install("protect-work")
+    for text in ("draft\n", "present\n"):
+        copies.keep([str(box.write("d.txt", text))], str(box.project), copies.REPLACED)
+    box.hookpack("run", "protect-work", "restore", "d.txt")
+    assert (box.project / "d.txt").read_text() == "draft\n"

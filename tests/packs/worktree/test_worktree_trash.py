@@ -121,7 +121,8 @@ def test_a_private_folder_above_the_source_counts(tmp_path):
 
 def test_an_include_file_that_would_copy_nothing_is_named(box):
     working_copy(box, "git")
-    for content, cause in ((".env\n".encode("utf-16"), "UTF-16"), (b".env\r*.key\r", "CR line")):
+    causes = {".env\n".encode("utf-16"): "UTF-16", b".env\r*.key\r": "CR line", b"caf\xe9": "UTF-8"}
+    for content, cause in causes.items():
         box.write(".worktreeinclude", content)
         said = box.fire("WorktreeCreate", name="one").stderr
         assert ".worktreeinclude" in said

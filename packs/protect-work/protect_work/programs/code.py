@@ -46,7 +46,7 @@ def interpreter(call: Call, watcher: Watcher) -> None:
         elif use == "write":
             path = path_of(os.path.expanduser(name), call.cwd)
             if name in read:
-                watcher.rewrite(path, Stream(), call.line)
+                watcher.rewrite([path], Stream(), call.line)
             else:
                 watcher.write(path, Stream(), any(sign in text for sign in _APPENDING), call.line)
 

@@ -46,18 +46,27 @@ def by_roles(call: Call, watcher: Watcher) -> Stream:
 
         check_api_call(call)
     data = _output(call, usage, watcher)
-    edits = _edited_in_place(call, usage)
-    appends = usage.has("-a --append") or call.program in ("unzip", "fallocate") or _grows(usage)
-    for word in (*usage.having("out save"), *edits):
-        if word and word not in STANDARD_FILES:
-            path = path_of(word, call.cwd)
-            # As `sort -o a a` and sponge do, it has read the file before it writes.
-            rewrites = watcher.disk.places.resolve(path.replace(UNKNOWN, "")) in data.marks
-            if (rewrites or word in edits) and not _empties(call, usage):
-                watcher.rewrite(path, data, call.line)
-            else:
-                watcher.write(path, data, appends, call.line)
+    _write_files(call, usage, data, watcher)
     return data
+
+
+def _write_files(call: Call, usage: Usage, data: Stream, watcher: Watcher) -> None:
+    def paths(words: list[Word]) -> list[str]:
+        return [path_of(word, call.cwd) for word in words if word and word not in STANDARD_FILES]
+
+    appends = usage.has("-a --append") or call.program in ("unzip", "fallocate") or _grows(usage)
+    for path in paths(usage.having("out save")):
+        # As `sort -o a a` and sponge do, it has read the file before it writes.
+        if watcher.disk.places.resolve(path.replace(UNKNOWN, "")) in data.marks:
+            watcher.rewrite([path], data, call.line)
+        else:
+            watcher.write(path, data, appends, call.line)
+    edited = paths(_edited_in_place(call, usage))
+    if not _empties(call, usage):
+        watcher.rewrite(edited, data, call.line)
+        return
+    for path in edited:
+        watcher.write(path, data, False, call.line)
 
 
 def _edited_in_place(call: Call, usage: Usage) -> list[Word]:

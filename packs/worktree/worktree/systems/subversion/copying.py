@@ -4,19 +4,20 @@ from __future__ import annotations
 
 import os
 import sys
-from threading import Thread
 
+from worktree.parallel import in_parts
 from worktree.systems.subversion import database
 from worktree.systems.subversion.command import svn, svn_each
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Sequence
+    from collections.abc import Sequence
     from sqlite3 import Connection
     from typing import Any
 
 _BINARY = getattr(os, "O_BINARY", 0)
 _CREATE = os.O_WRONLY | os.O_CREAT | os.O_EXCL | _BINARY
+_TAKES_DESCRIPTOR = os.utime in os.supports_fd
 _CHUNK = 1 << 20
 _LARGEST_COMPARED = 16 << 20
 _MOST_NAMED = 500  # Past this, one walk of the tree costs svn less than a lock for each name.
@@ -62,7 +63,8 @@ class _Style:
     def __init__(self, skel: bytes | None) -> None:
         found = database.properties(skel)
         self.special = b"svn:special" in found
-        self.translated = b"svn:keywords" in found or found.get(b"svn:eol-style") not in _AS_STORED
+        translated = b"svn:keywords" in found or found.get(b"svn:eol-style") not in _AS_STORED
+        self.is_as_stored = not (self.special or translated)
         self.mode = 0o777 if b"svn:executable" in found else 0o666
         if b"svn:needs-lock" in found:
             self.mode &= 0o555
@@ -76,7 +78,6 @@ class _Writer:
         self._root = root
         self._changed = changed
         self._styles: dict[bytes | None, _Style] = {}
-        self._left: list[str] = []
         self._in_kernel = hasattr(os, "copy_file_range")
 
     def write_all(self, db: Connection) -> list[str]:
@@ -92,8 +93,18 @@ class _Writer:
         os.mkdir(f"{self._root}/.svn/pristine")
         for start in {digest[:2] for digest in digests}:
             os.mkdir(f"{self._root}/.svn/pristine/{start}")
-        _in_parallel([(self._share, digests), (self._write, db.execute(_FILES).fetchall())])
-        return self._left
+        files = db.execute(_FILES).fetchall()
+        self._styles = {skel: _Style(skel) for skel in {row[3] for row in files}}
+
+        def write_part(number: int, count: int) -> None:
+            for digest in _stretch(digests, number, count):
+                self._share(digest)
+            for row in _stretch(files, number, count):
+                self._write(row)
+
+        in_parts(write_part)
+        unusual = [row[0] for row in files if not self._styles[row[3]].is_as_stored]
+        return [name for name in unusual if not os.path.lexists(f"{self._root}/{name}")]
 
     def _share(self, digest: str) -> None:
         """svn never changes a pristine text, so two working copies can hold the same one."""
@@ -110,16 +121,14 @@ class _Writer:
         path = f"{self._root}/{database.checked(name)}"
         if size is None:
             raise database.UnsafeError(f"it has no pristine text of '{name}'")
-        style = self._styles.get(skel) or self._styles.setdefault(skel, _Style(skel))
+        style = self._styles[skel]
         pristine = _pristine(self._source, digest)
         # With the time on record, svn knows the file for unchanged without reading it.
         time = recorded_time * 1000 if recorded_time else None
-        if not (style.special or style.translated):
+        if style.is_as_stored:
             self._copy(pristine, path, size, style.mode, time)
         elif not style.special and time and self._is_intact(name, pristine, recorded_size, time):
             self._copy(f"{self._source}/{name}", path, recorded_size or 0, style.mode, time)
-        else:
-            self._left.append(name)
 
     def _is_intact(self, name: str, pristine: str, size: int | None, time: int) -> bool:
         """Whether the source's file is the pristine text, with keywords and line ends applied."""
@@ -141,14 +150,14 @@ class _Writer:
             try:
                 while size > 0 and (count := self._transfer(reader, writer, size + 1)):
                     size -= count
+                if time:
+                    os.utime(writer if _TAKES_DESCRIPTOR else new, ns=(time, time))
             finally:
                 os.close(writer)
         finally:
             os.close(reader)
         if size:
             raise database.UnsafeError(f"{old} is not of the size on record")
-        if time:
-            os.utime(new, ns=(time, time))
 
     def _transfer(self, reader: int, writer: int, most: int) -> int:
         if sys.platform == "linux" and self._in_kernel:
@@ -176,28 +185,6 @@ def _untranslated(path: str) -> bytes:
     return re.sub(keyword + rb"::? [^$\n]{0,255}\$", rb"$\1$", text)
 
 
-def _in_parallel(jobs: list[tuple[Callable[[Any], None], Sequence[Any]]]) -> None:
-    """Each thread takes one stretch of each list: neighbours share a folder, and so its lock."""
-    count = min(os.cpu_count() or 1, 4)
-    errors: list[BaseException] = []
-
-    def work(number: int) -> None:
-        try:
-            for action, items in jobs:
-                for item in items[
-                    len(items) * number // count : len(items) * (number + 1) // count
-                ]:
-                    if errors:
-                        return
-                    action(item)
-        except BaseException as error:
-            errors.append(error)
-
-    threads = [Thread(target=work, args=[number], daemon=True) for number in range(1, count)]
-    for thread in threads:
-        thread.start()
-    work(0)
-    for thread in threads:
-        thread.join()
-    if errors:
-        raise errors[0]
+def _stretch(items: Sequence[Any], number: int, count: int) -> Sequence[Any]:
+    """Neighbours go to one worker, because they share a folder and so its lock."""
+    return items[len(items) * number // count : len(items) * (number + 1) // count]
