@@ -34,6 +34,9 @@ def read_baseline(path: Path) -> set[str]:
         raise HookpackError(
             f"Cannot read the baseline {path}: {error.strerror}. {again}"
         ) from error
+    except json.JSONDecodeError as error:
+        cause = f"line {error.lineno}, column {error.colno}: {error.msg}"
+        raise HookpackError(f"{path} is not valid JSON ({cause}). Correct it.") from error
     except (ValueError, KeyError, TypeError, RecursionError) as error:
         raise HookpackError(f"{path} is not a baseline. {again}") from error
 

@@ -163,8 +163,8 @@ def _entries(files: Mapping[str, bytes], plugin: Fields) -> list[Entry]:
 def _checked_entries(events: Fields) -> list[Entry]:
     """A malformed entry, once installed, could make the client drop the whole settings file."""
     document = {"hooks": events.table}
-    if fault := next(faults_of(document), None):
-        raise events.fault(f"{list(fault.path[1:])} {fault.problem}")
+    for path, fault in faults_of(document):
+        raise events.fault(f"{list(path[1:])} {fault.problem}")
     return entries_of(document)
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from hookpack.diagnostics import WARNING, Diagnostic, error_if
 from hookpack.doctor.model import Source
-from hookpack.lint.faults import permission_faults
+from hookpack.lint.permissions import permission_faults
 from hookpack.project.layers import read_layer
 from hookpack.project.scopes import folders_up_to_root
 from hookpack.runtime._facts.events import EVENTS
@@ -34,15 +34,14 @@ def file_findings(source: Source) -> Iterator[Diagnostic]:
         problem = "The file begins with a byte-order mark, so the desktop app may skip it."
         fault = Diagnostic("byte-order-mark", problem, "Save it as UTF-8 without one.", WARNING)
         yield fault.at(layer.label, 1)
-    for path, what, _ in islice(faults_of(layer.document), _MAX_FAULTS):
-        problem = f"`{'.'.join(map(str, path))}` {what}, so the client ignores it."
-        if len(path) == 2 and path[1] not in EVENTS:
+    for path, fault in islice(faults_of(layer.document), _MAX_FAULTS):
+        problem = f"`{'.'.join(map(str, path))}` {fault.problem}, so the client ignores it."
+        if fault.rule == "unknown-event":
             close = difflib.get_close_matches(str(path[1])[:80], EVENTS, 1, 0.5)
             fix = f"Did you mean {close[0]}?" if close else "Remove it, or upgrade hookpack."
-            yield source.finding(Diagnostic("unknown-event", problem, fix), path)
         else:
             fix = 'Write `"EVENT": [{"hooks": [{"type": "command", "command": "..."}]}]`.'
-            yield source.finding(Diagnostic("malformed-entry", problem, fix), path)
+        yield source.finding(Diagnostic(fault.rule, problem, fix), path)
     for event in EVENTS:
         if layer.document.get(event):
             problem = f"{event} is at the top level, where the client does not look for it."

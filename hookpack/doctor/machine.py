@@ -9,6 +9,8 @@ from pathlib import Path
 from hookpack.diagnostics import Diagnostic, error_if
 from hookpack.lint.calls import HOME, Script, calls_of, is_optional, shown, text_of
 from hookpack.lint.commands import file_faults
+from hookpack.project.client import machine_environment
+from hookpack.runtime import process
 from hookpack.settings.entries import Entry
 
 _BUILTINS = (
@@ -45,17 +47,40 @@ def machine_faults(entry: Entry, project: Path, search_path: str) -> Iterator[Di
             continue  # Reported as a variable that nothing expands.
         path, name = script_path(script, project), script.relative or shown(script.path)
         yield from file_faults(script, path, name, command)
-        yield from _script_faults(script, text_of(path) or "", name, search_path)
+        code = text_of(path) or ""
+        yield from _script_faults(script, code, name, search_path)
+        if cause := syntax_error(script, code, project):
+            problem = f"`{name}` does not parse ({cause}), so it exits 2, which blocks."
+            yield Diagnostic("shell-syntax", problem, "Correct the script.")
 
 
-def _script_faults(script: Script, code: str, name: str, search_path: str) -> Iterator[Diagnostic]:
+def syntax_error(script: Script, code: str, project: Path) -> str:
+    """What bash says of a shell script that it cannot parse. With `-n` it runs none of it."""
+    shell = (script.interpreter or _named_interpreter(code) or "").rpartition("/")[2]
+    env = machine_environment(project)
+    bash = shutil.which("bash", path=env["PATH"])
+    if shell not in ("sh", "bash") or not bash:
+        return ""
+    source = code.replace("\r\n", "\n").encode()
+    done = process.run(
+        [bash, "-n", "-O", "extglob"], cwd=project.anchor, stdin=source, timeout=10, env=env
+    )
+    cause = re.search(r"line \d+: .*", process.decode(done.stderr))
+    return cause[0] if cause and done.returncode == 2 else ""
+
+
+def _named_interpreter(code: str) -> str | None:
     words = code.partition("\n")[0][2:].split() if code.startswith("#!") else []
     if words[:1] and words[0].endswith("/env"):
         words = [word for word in words[1:] if not word.startswith("-") and "=" not in word]
-    interpreter = script.interpreter or (words[0] if words else "sh")
-    if not script.interpreter and words and not shutil.which(interpreter, path=search_path):
-        yield _missing(interpreter, f"The first line of `{name}` asks for", certain=True)
-    shell = interpreter.rpartition("/")[2]
+    return words[0] if words else None
+
+
+def _script_faults(script: Script, code: str, name: str, search_path: str) -> Iterator[Diagnostic]:
+    named = None if script.interpreter else _named_interpreter(code)
+    if named and not shutil.which(named, path=search_path):
+        yield _missing(named, f"The first line of `{name}` asks for", certain=True)
+    shell = (script.interpreter or named or "sh").rpartition("/")[2]
     if shell == "sh":
         yield from _dash_faults(code, f"`{name}`", "Run it with bash.")
     # Without jq the usual guard reads an empty path, and lets everything through.

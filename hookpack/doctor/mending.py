@@ -7,12 +7,13 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from hookpack.doctor.machine import syntax_error
 from hookpack.doctor.model import Hook, Source
 from hookpack.errors import HookpackError
 from hookpack.lint.calls import calls_of, inside
 from hookpack.lint.commands import file_faults
-from hookpack.lint.faults import permission_faults, working_permission
 from hookpack.lint.mending import mended_handler, mended_matcher
+from hookpack.lint.permissions import permission_faults, working_permission
 from hookpack.project.handlers import is_hookpacks
 from hookpack.project.layers import read_layer, read_layers
 from hookpack.project.scopes import all_scopes
@@ -114,5 +115,7 @@ def _scripts(hook: Hook, project: Path) -> Iterator[Mend]:
             after = before.replace(b"\r\n", b"\n") if "crlf-script" in rules else before
             # With no `#!` line, it is not certain what language the script is in.
             makes_executable = "not-executable" in rules and before.startswith(b"#!")
-            if makes_executable or after != before:
+            # A script that does not parse exits 2, so mending its start would block every call.
+            is_sound = not syntax_error(script, after.decode(errors="replace"), project)
+            if is_sound and (makes_executable or after != before):
                 yield Mend(path, name, before, after, makes_executable)

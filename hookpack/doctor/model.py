@@ -30,7 +30,7 @@ class Source:
     def hooks(self) -> list["Hook"]:
         """The handlers that the client loads."""
         events = self.layer.document.get("hooks")
-        malformed = {fault.path[:5] for fault in faults_of(self.layer.document)}
+        malformed = {path[:5] for path, _ in faults_of(self.layer.document)}
         return [
             Hook(self, path, Entry(event, group.get("matcher"), handler))
             for event, groups in (events.items() if isinstance(events, dict) else ())

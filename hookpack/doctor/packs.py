@@ -43,7 +43,9 @@ def pack_findings(
                     faults += filter(None, [idle_fault(scope, metadata, read_options(scope))])
             seen.add(pack.name)
             place = scope.label(place_of(scope, pack.name, pack.locked))
-            yield from (fault.at(place) for fault in faults)
+            yield from (
+                fault if fault.rule == "faulty-rule" else fault.at(place) for fault in faults
+            )
     if needs_python:
         yield from _start_findings(statuses, project)
 
@@ -90,7 +92,9 @@ def _damage(scope: Scope, problem: Diagnostic) -> Diagnostic:
     if problem.rule == "signer":  # The pack runs all the same.
         fix = "Confirm the key with the pack's author."
         return Diagnostic("unknown-signer", problem.message, fix, WARNING)
-    fix = problem.fix or f"Then run `{scope.command('verify')}`."
+    if problem.rule == "rules":  # The problem names its file, and the pack itself is whole.
+        return Diagnostic("faulty-rule", problem.problem, "Correct the rule.")
+    fix = problem.fix or f"For details, run `{scope.command('verify')}`."
     return Diagnostic("damaged-pack", problem.problem, fix)
 
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
-from hookpack.diagnostics import Diagnostic, error_if
+from hookpack.diagnostics import WARNING, Diagnostic, error_if
 from hookpack.lint.calls import (
     CWD,
     SHELLS,
@@ -30,6 +30,8 @@ from hookpack.runtime._shell.programs.runners import fetched_package
 from hookpack.runtime.shell.model import UNKNOWN, Word
 from hookpack.settings.entries import Entry
 
+_ONLY_PRINTS = r"""echo (?:'[^'{]+'|"[^"{$`]+")"""  # Text with a brace may be JSON.
+
 
 def command_faults(
     entry: Entry, project: Path | None, env: Collection[str], plugin: bool
@@ -53,6 +55,10 @@ def command_faults(
         if "args" not in handler:
             yield Diagnostic("backslash-path", problem, fix)
             return
+    if entry.event in ("PreToolUse", "PostToolUse") and re.fullmatch(_ONLY_PRINTS, command):
+        problem = f"The command only prints text, which on {entry.event} reaches nobody."
+        fix = "Print JSON, with `additionalContext` for the model or `systemMessage` for the user."
+        yield Diagnostic("unheard-output", problem, fix, WARNING)
     calls = calls_of(handler, project)
     for words in calls.commands:
         yield from _runner_faults(words, project)

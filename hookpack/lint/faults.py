@@ -3,16 +3,12 @@ project is opened."""
 
 from collections.abc import Collection, Iterator
 from pathlib import Path
-from typing import Any
 
 from hookpack.diagnostics import Diagnostic
 from hookpack.lint.matchers import condition_faults, matcher_faults
 from hookpack.project.handlers import is_hookpacks
 from hookpack.runtime._facts.events import event_info
 from hookpack.settings.entries import Entry
-from hookpack.settings.schema import KeyPath
-
-_PATH_RULE_OF = {"Write": "Edit", "MultiEdit": "Edit", "NotebookEdit": "Edit", "Glob": "Read"}
 
 
 def hook_faults(
@@ -32,35 +28,6 @@ def hook_faults(
 
         faults += command_faults(entry, project, env, plugin)
     return list(dict.fromkeys(faults))
-
-
-def permission_faults(document: dict[str, Any]) -> list[tuple[KeyPath, Diagnostic]]:
-    """The deny and ask rules that protect nothing, each with its place in the document."""
-    permissions = document.get("permissions")
-    if not isinstance(permissions, dict):
-        return []
-    found: list[tuple[KeyPath, Diagnostic]] = []
-    live: set[str] = set()
-    for kind in ("deny", "ask"):
-        listed = permissions.get(kind)
-        rules = [str(rule) for rule in listed] if isinstance(listed, list) else []
-        live.update(rules)
-        for index, rule in enumerate(rules):
-            tool, _, rest = rule.partition("(")
-            if tool not in _PATH_RULE_OF or rest in ("", ")", "*)"):
-                continue
-            right = working_permission(rule)
-            if right not in live:
-                problem = f"The {kind} rule `{rule}` is accepted but never applied."
-                fault = Diagnostic("dead-permission", problem, f"Write `{right}`.")
-                found.append((("permissions", kind, index), fault))
-    return found
-
-
-def working_permission(rule: str) -> str:
-    """The form that the client applies, of a rule that `permission_faults` finds."""
-    tool, _, rest = rule.partition("(")
-    return f"{_PATH_RULE_OF[tool]}({rest}"
 
 
 def _type_faults(entry: Entry) -> Iterator[Diagnostic]:

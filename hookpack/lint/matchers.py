@@ -107,7 +107,10 @@ def _pattern_faults(matcher: str, on_tools: bool) -> Iterator[Diagnostic]:
         if "==" in matcher or all(
             re.search(r"\w:(?!\*)|\w:\*.|/|\\\.(?![?*])|\w \w", part) for part in matcher.split("|")
         ):
-            yield _dead(matcher, why, _USE_IF.format("Edit(*.ts)"))
+            pairs = re.findall(r"(\w+):([^|]+)", matcher) or [("Edit", "*.ts")]
+            rules = [f"{tool}({pattern})" for tool, pattern in pairs]
+            others = f" Give `{'`, `'.join(rules[1:])}` a handler each too." if rules[1:] else ""
+            yield _dead(matcher, why, _USE_IF.format(rules[0]) + others)
             return
     if not _compiles(matcher):
         fix = "Write `.*` for any text; file patterns go in the handler's `if` field."

@@ -18,5 +18,6 @@ FAULT_RULES: dict[str, str] = {
     "ignored-matcher": "The event takes no matcher, so the hook runs every time.",
     "dead-if": "The `if` condition can never hold, so the handler never runs.",
     "unsupported-handler": "The client does not run this type of handler on this event.",
-    "dead-permission": "The client accepts this form of permission rule but never applies it.",
+    "unheard-output": "On this event, neither the model nor the user sees plain output.",
+    "dead-permission": "The client never applies a permission rule of this form.",
 }

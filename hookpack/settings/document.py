@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Any
 
 from hookpack.errors import HookpackError
-from hookpack.settings.schema import Fault, faults_of
+from hookpack.settings.schema import KeyPath, faults_of
 from hookpack.settings.spans import WHITESPACE, Span, without_comments
 
 MAX_BYTES = 4 * 1024 * 1024
@@ -55,11 +55,13 @@ def is_blank(text: str) -> bool:
 def parse_settings(data: bytes, name: str) -> dict[str, Any]:
     """Parse a file that the client would load, else raise SettingsError. A blank file is empty."""
     document = _parse_object(data, name, f". {_DROPPED}")
-    for fault in faults_of(document):
-        if fault.fatal:
+    for path, fault in faults_of(document):
+        if fault.is_error:
             text = data.decode(*codec_of(data))
-            position = Span.root(text).at(fault.path).member_start
-            raise SettingsError(name, text, position, f"{_describe(fault)}. {_DROPPED}")
+            position = Span.root(text).at(path).member_start
+            raise SettingsError(
+                name, text, position, f"{_describe(path, fault.problem)}. {_DROPPED}"
+            )
     return document
 
 
@@ -102,10 +104,10 @@ def settings_warnings(data: bytes, name: str) -> list[str]:
         )
     if faults := list(islice(faults_of(document), MAX_WARNINGS)):
         root = Span.root(text)
-        for fault in faults:
-            line, column = line_and_column(text, root.at(fault.path).member_start)
+        for path, fault in faults:
+            line, column = line_and_column(text, root.at(path).member_start)
             warnings.append(
-                f"{name}: line {line}, column {column}: {_describe(fault)}, "
+                f"{name}: line {line}, column {column}: {_describe(path, fault.problem)}, "
                 "so Claude Code ignores it."
             )
     return warnings
@@ -139,13 +141,12 @@ def _first_forbidden_token(text: str, outcome: str) -> tuple[int, str]:
     return len(text), ""
 
 
-def _describe(fault: Fault) -> str:
+def _describe(path: KeyPath, problem: str) -> str:
     # Keys are the file's own text: escaped, they cannot drive a terminal.
     steps = (
-        f"[{step}]" if isinstance(step, int) else "." + json.dumps(step[:80])[1:-1]
-        for step in fault.path
+        f"[{step}]" if isinstance(step, int) else "." + json.dumps(step[:80])[1:-1] for step in path
     )
-    return f"{''.join(steps)[1:]} {fault.problem}"
+    return f"{''.join(steps)[1:]} {problem}"
 
 
 def line_and_column(text: str, position: int) -> tuple[int, int]:

@@ -6,15 +6,16 @@ The hooks are checked in full. Of the other keys, only the common ones are.
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
+from hookpack.diagnostics import ERROR, WARNING, Diagnostic, error_if
 from hookpack.runtime._facts.events import EVENTS, HANDLER_TYPES
 
 KeyPath = tuple[str | int, ...]
+Located = tuple[KeyPath, Diagnostic]  # The problem is a phrase that follows the path.
 
 
-class Fault(NamedTuple):
-    path: KeyPath
-    problem: str
-    fatal: bool = True  # the client drops the whole file, not just this part
+def _fault(path: KeyPath, problem: str, level: str = ERROR) -> Located:
+    """With an error the client drops the whole file, and with a warning only this part."""
+    return path, Diagnostic("malformed-entry", problem, level=level)
 
 
 class _Rule(NamedTuple):
@@ -112,7 +113,7 @@ def handler_keys(handler: dict[str, Any]) -> list[str]:
     return [*_EVERY_HANDLER, *_HANDLERS[kind]] if kind in HANDLER_TYPES else list(handler)
 
 
-def faults_of(document: dict[str, Any]) -> Iterator[Fault]:
+def faults_of(document: dict[str, Any]) -> Iterator[Located]:
     """Find what the client would refuse or ignore in settings or hooks.json."""
     yield from _mismatches(document, _SETTINGS, ())
     if isinstance(document.get("permissions"), dict):
@@ -120,18 +121,19 @@ def faults_of(document: dict[str, Any]) -> Iterator[Fault]:
     yield from _misplaced_guards(document, ())
     hooks = document.get("hooks", {})
     if not isinstance(hooks, dict):
-        yield Fault(("hooks",), "must be an object whose keys are events", fatal=False)
+        yield _fault(("hooks",), "must be an object whose keys are events", WARNING)
         return
     for event, groups in hooks.items():
         path = ("hooks", event)
         if event in EVENTS:
-            fatal = event in _GUARD_EVENTS and groups is not None
-            yield from (fault._replace(fatal=fatal) for fault in _event_faults(groups, path))
+            level = error_if(event in _GUARD_EVENTS and groups is not None)
+            for place, fault in _event_faults(groups, path):
+                yield place, fault._replace(level=level)
         else:
-            yield Fault(path, "is not a known event", fatal=False)
+            yield path, Diagnostic("unknown-event", "is not a known event", level=WARNING)
 
 
-def _misplaced_guards(value: object, path: KeyPath) -> Iterator[Fault]:
+def _misplaced_guards(value: object, path: KeyPath) -> Iterator[Located]:
     """Find what may be a guard where the client does not look for one, at any depth."""
     if isinstance(value, list):
         for index, item in enumerate(value):
@@ -139,9 +141,9 @@ def _misplaced_guards(value: object, path: KeyPath) -> Iterator[Fault]:
     elif isinstance(value, dict):
         for key, item in value.items():
             if key in _GUARD_EVENTS and path != ("hooks",) and item not in (None, []):
-                yield Fault((*path, key), 'belongs directly under the top-level "hooks"')
+                yield _fault((*path, key), 'belongs directly under the top-level "hooks"')
             elif key not in EVENTS and path[:1] != ("hooks",) and _holds_groups(item):
-                yield Fault((*path, key), 'holds hooks, which belong under an event in "hooks"')
+                yield _fault((*path, key), 'holds hooks, which belong under an event in "hooks"')
             elif key not in _FREE_FORM:
                 yield from _misplaced_guards(item, (*path, key))
 
@@ -153,32 +155,32 @@ def _holds_groups(value: object) -> bool:
     )
 
 
-def _event_faults(groups: object, path: KeyPath) -> Iterator[Fault]:
+def _event_faults(groups: object, path: KeyPath) -> Iterator[Located]:
     if not isinstance(groups, list):
-        yield Fault(path, "must be an array")
+        yield _fault(path, "must be an array")
         return
     for index, group in enumerate(groups):
         here = (*path, index)
         if not isinstance(group, dict) or not isinstance(group.get("hooks"), list):
-            yield Fault(here, 'must have its handlers in an inner array: {"hooks": [...]}')
+            yield _fault(here, 'must have its handlers in an inner array: {"hooks": [...]}')
             continue
         yield from _mismatches(group, {"matcher": _TEXT}, here)
         for position, handler in enumerate(group["hooks"]):
             yield from _handler_faults(handler, (*here, "hooks", position))
 
 
-def _handler_faults(handler: object, path: KeyPath) -> Iterator[Fault]:
+def _handler_faults(handler: object, path: KeyPath) -> Iterator[Located]:
     if not isinstance(handler, dict) or handler.get("type") not in HANDLER_TYPES:
-        yield Fault(path, 'must be an object whose "type" is one of ' + ", ".join(HANDLER_TYPES))
+        yield _fault(path, 'must be an object whose "type" is one of ' + ", ".join(HANDLER_TYPES))
         return
     rules = _HANDLERS[handler["type"]]
     for key in _REQUIRED_KEYS:
         if key in rules and key not in handler:
-            yield Fault(path, f'must have a "{key}"')
+            yield _fault(path, f'must have a "{key}"')
     yield from _mismatches(handler, _EVERY_HANDLER | rules, path)
 
 
-def _mismatches(table: dict[str, Any], rules: dict[str, _Rule], path: KeyPath) -> Iterator[Fault]:
+def _mismatches(table: dict[str, Any], rules: dict[str, _Rule], path: KeyPath) -> Iterator[Located]:
     for key, rule in rules.items():
         if key in table and not rule.accepts(table[key]):
-            yield Fault((*path, key), f"must be {rule.expected}")
+            yield _fault((*path, key), f"must be {rule.expected}")

@@ -114,3 +114,21 @@ def test_a_script_that_reads_only_other_files_is_seen_to_lack_the_event(box):
     handler = {"type": "command", "command": 'sh "$CLAUDE_PROJECT_DIR/a.sh"'}
     box.write(SETTINGS, json.dumps({"hooks": {"PostToolUse": [{"hooks": [handler]}]}}))
     assert "unset-variable" in box.hookpack("doctor", check=False).stdout
+
+
+def test_a_script_that_does_not_parse_is_named_and_is_not_brought_to_life(box, doctor):
+    handler = {"type": "command", "command": ANCHORED}
+    box.write(SETTINGS, json.dumps({"hooks": {"PreToolUse": [{"hooks": [handler]}]}}))
+    script = box.write("hooks/a.sh", "#!/bin/bash\ntouch ran\nif true; then\n", 0o644)
+    box.hookpack("doctor", "--fix", "--yes", check=False)
+    assert not os.access(script, os.X_OK) and not (box.project / "ran").exists()
+    assert {each["rule"] for each in doctor()} == {"not-executable", "shell-syntax"}
+
+
+def test_a_faulty_rule_is_not_called_damage_and_an_empty_file_keeps_consent(box, doctor):
+    box.install("rules")
+    box.hookpack("trust", "--yes")
+    box.hookpack("run", "rules", "init")
+    box.hookpack("trust", "--check")
+    box.write(".claude/hookpack/rules.json", '{"rules": [{"name": "a"}]}')
+    assert {each["rule"] for each in doctor()} == {"faulty-rule"}

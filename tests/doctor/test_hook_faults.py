@@ -2,7 +2,8 @@ import random
 
 import pytest
 
-from hookpack.lint.faults import hook_faults, permission_faults
+from hookpack.lint.faults import hook_faults
+from hookpack.lint.permissions import permission_faults
 from hookpack.lint.rules import FAULT_RULES
 from hookpack.settings.entries import Entry
 
@@ -170,3 +171,41 @@ def test_no_text_makes_it_raise(rules):
         text = "".join(generator.choices(pieces, k=generator.randint(0, 7)))
         found = rules(text, generator.choice(["WorktreeCreate", "PreToolUse"]), text)
         assert set(found.split()) <= FAULT_RULES.keys()
+
+
+@pytest.mark.parametrize(
+    ("rule", "is_dead"),
+    [
+        ("Bash(rm -rf /)*", True),
+        ("Write(.env)*", True),
+        ("WebFetch(**)", True),
+        ("WebSearch(**)", True),
+        ("Bash(echo (a) *)", False),
+        ("WebFetch(domain:*.example.invalid)", False),
+        ("WebFetch", False),
+    ],
+)
+def test_a_rule_that_the_client_skips_is_named(rule, is_dead):
+    found = [fault.problem for _, fault in permission_faults({"permissions": {"deny": [rule]}})]
+    assert ["skips it" in problem for problem in found] == ([True] if is_dead else [])
+
+
+@pytest.mark.parametrize(
+    ("event", "command", "is_unheard"),
+    [
+        ("PreToolUse", "echo 'Reminder: run the tests'", True),
+        ("PostToolUse", 'echo "Edited"', True),
+        ("SessionStart", "echo 'Reminder'", False),
+        ("PreToolUse", "echo 'No' >&2; exit 2", False),
+        ("PreToolUse", """echo '{"systemMessage": "Hello"}'""", False),
+    ],
+)
+def test_plain_output_that_nobody_sees_is_a_warning(event, command, is_unheard):
+    faults = hook_faults(Entry(event, None, {"type": "command", "command": command}), None)
+    assert [fault.rule for fault in faults] == (["unheard-output"] if is_unheard else [])
+
+
+def test_the_advice_for_a_matcher_of_files_keeps_its_tools_and_patterns():
+    entry = Entry("PreToolUse", "Edit:*.py|Write:*.py", {"type": "command", "command": "true"})
+    [fault] = hook_faults(entry, None)
+    assert "Edit(*.py)" in fault.fix and "Write(*.py)" in fault.fix

@@ -31,8 +31,10 @@ def _scan_rules(context: Context, rel: str) -> None:
     document = read_json(scan, rel)
     if document is None:
         return
-    review_value(scan, rel, document.value)
-    for rule in document.within("rules"):
+    rules = [*document.within("rules")]
+    if rules:  # A file with none, such as `init` writes, does nothing that needs a yes.
+        review_value(scan, rel, document.value)
+    for rule in rules:
         _scan_rule(context, rule)
 
 

@@ -61,14 +61,14 @@ def _scan_helper(context: Context, node: Node) -> None:
 
 
 def _report_faults(context: Context, settings: Node) -> None:
-    from hookpack.lint.faults import permission_faults
+    from hookpack.lint.permissions import permission_faults
 
-    for fault in faults_of(settings.value):
-        outcome = "the file is dropped" if fault.fatal else "the client ignores it"
-        detail = f"{'.'.join(map(str, fault.path))} {fault.problem}, so {outcome}"
-        place = _at(settings, fault.path).place
-        context.scan.report("invalid-config", place, (), detail, None if fault.fatal else "low")
-        if fault.fatal:
+    for path, fault in faults_of(settings.value):
+        outcome = "the file is dropped" if fault.is_error else "the client ignores it"
+        detail = f"{'.'.join(map(str, path))} {fault.problem}, so {outcome}"
+        level = "medium" if fault.is_error else "low"
+        context.scan.report("invalid-config", _at(settings, path).place, (), detail, level)
+        if fault.is_error:
             break
     for path, found in permission_faults(settings.value):
         place = _at(settings, path).place
