@@ -14,6 +14,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+KEPT_BACK = ("blocked", "held")  # The verdicts on a change that the client is told not to load.
 _FORMAT = 2
 _MAX_SENTENCES = 20
 
@@ -28,8 +29,11 @@ def take_snapshot(project: str, path: str) -> None:
     write_record(path, _FORMAT, stored)
 
 
-def judge(event: Event, path: str) -> list[tuple[str, str, list[str]]]:
-    """The file, the verdict and the reasons, for each file that changed."""
+def judge(event: Event, path: str, has_untold: bool) -> list[tuple[str, str, list[str]]]:
+    """The file, the verdict and the reasons, for each file that changed.
+
+    `has_untold` says that earlier findings still wait for the user's next prompt.
+    """
     project, source = event.pack.project, event.data.get("source")
     named = event.data.get("file_path") or ""
     named = named and absolute(named, project)
@@ -55,12 +59,23 @@ def judge(event: Event, path: str) -> list[tuple[str, str, list[str]]]:
             continue
         reasons = _reasons(before, after)
         verdict = ("blocked" if event.pack.options["block"] else "risky") if reasons else "harmless"
+        if verdict == "risky" and _silences(before, after, event.pack.scope):
+            was_told = before.get("held") and not has_untold
+            verdict = verdict if was_told else "held"
+            known[file] = {**before, "held": True}
         verdicts.append((file, verdict, reasons))
-        # What was blocked is still on disk, and would load along with the next harmless change.
-        if verdict != "blocked" and not after.get("invalid"):
+        # What was kept back is still on disk, and would load along with the next harmless change.
+        if verdict not in KEPT_BACK and not after.get("invalid"):
             known[file] = after
     write_record(path, _FORMAT, stored)
     return verdicts or [(named, "harmless", [])]
+
+
+def _silences(before: dict[str, Any], after: dict[str, Any], scope: str) -> bool:
+    """Whether the change would leave no hook to tell the user of it. Managed hooks always stay."""
+    is_removed = before.get("starts") and not after.get("starts")
+    is_switched_off = after.get("stops") and not before.get("stops")
+    return scope != "managed" and bool(is_removed or is_switched_off)
 
 
 def _is_loaded(path: str) -> bool:

@@ -11,6 +11,10 @@ from hookpack.runtime.reply import Reply
 from hookpack.runtime.state import session_dir
 
 _MAX_LINES = 30
+_OUTCOMES = {
+    "blocked": " (blocked)",
+    "held": " (held back to tell you; it loads at the file's next save, or the next start)",
+}
 
 
 def on_start(event: Event) -> None:
@@ -46,19 +50,19 @@ def on_change(event: Event) -> Reply | None:
 
 def _judge_and_log(event: Event) -> Reply | None:
     from config_guard import log
-    from config_guard.changes import judge
+    from config_guard.changes import KEPT_BACK, judge
 
     snapshot, notices, lock = _files(event.session_dir())
     about = {"project": event.pack.project, "session": event.session_id}
     about["source"] = event.data.get("source") or "unknown"
     with locked(lock):
-        verdicts = judge(event, snapshot)
+        verdicts = judge(event, snapshot, has_untold=os.path.exists(notices))
         for path, verdict, reasons in verdicts:
             log.append({**about, "file": path, "verdict": verdict, "reasons": reasons})
             if reasons:
                 with open(notices, "a", encoding="utf-8") as file:
                     file.writelines(_notice(event, path, verdict, reason) for reason in reasons)
-    if any(verdict == "blocked" for _, verdict, _ in verdicts):
+    if any(verdict in KEPT_BACK for _, verdict, _ in verdicts):
         return Reply(block="config-guard: this change is risky; see hookpack run config-guard show")
     return None
 
@@ -91,7 +95,7 @@ def _notice(event: Event, path: str, verdict: str, reason: str) -> str:
     from hookpack.runtime.text import printable
 
     line = f"{relative(path, event.pack.project) or path}: {reason}"
-    return f"- {printable(' '.join(line.split()))}{' (blocked)' if verdict == 'blocked' else ''}\n"
+    return f"- {printable(' '.join(line.split()))}{_OUTCOMES.get(verdict, '')}\n"
 
 
 HOOKS = {"SessionStart": on_start, "ConfigChange": on_change, "UserPromptSubmit": on_prompt}

@@ -42,6 +42,22 @@ def read_settings(settings: dict[str, Any], facts: Facts, local: bool) -> None:
     for name, enabled in table(settings.get("enabledPlugins")).items():
         if enabled:
             facts.power(f"enables the plugin {name}")
+    if starts_this_pack(settings):
+        facts.guard("removes config-guard")
+
+
+def starts_this_pack(settings: dict[str, Any]) -> bool:
+    """Whether the file has what lets config-guard hear of a change, and then tell of it."""
+    hooks = table(settings.get("hooks"))
+    plugins = table(settings.get("enabledPlugins"))
+    return any(plugins[name] for name in plugins if name.startswith("config-guard@")) or all(
+        "/hookpack" in str(hooks.get(event)) for event in ("ConfigChange", "UserPromptSubmit")
+    )
+
+
+def stops_this_pack(settings: dict[str, Any]) -> bool:
+    disabled = str(table(settings.get("env")).get("HOOKPACK_DISABLE"))
+    return bool(settings.get("disableAllHooks")) or "config-guard" in disabled
 
 
 def table(value: object) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from config_guard.facts import Facts, digest
-from config_guard.settings import read_settings, table
+from config_guard.settings import read_settings, starts_this_pack, stops_this_pack, table
 from hookpack.runtime import paths
 from hookpack.runtime.fastjson import loads
 from hookpack.runtime.files import read_start
@@ -64,7 +64,7 @@ def read_file(path: str, salt: int, secrets: list[str]) -> dict[str, Any]:
     if not data.strip():
         return {}
     facts = Facts(salt, secrets)
-    stored = {"digest": digest(salt, data)}
+    stored: dict[str, Any] = {"digest": digest(salt, data)}
     if len(data) > MAX_BYTES:
         facts.power("is over 1 MiB, too large to check", os.stat(path).st_mtime)
     elif path.endswith(".md"):
@@ -73,6 +73,7 @@ def read_file(path: str, salt: int, secrets: list[str]) -> dict[str, Any]:
         read_skill(data.decode("utf-8", "replace").removeprefix("\ufeff"), facts)
     elif isinstance(settings := _parse(data), dict):
         try:
+            stored.update(starts=starts_this_pack(settings), stops=stops_this_pack(settings))
             read_settings(settings, facts, local=path.endswith(".local.json"))
         except RecursionError:
             facts.power("is nested too deeply to check", stored["digest"])

@@ -58,7 +58,6 @@ def test_risky_changes_are_told_once(box):
         ({}, {"statusLine": {"type": "command", "command": "x"}}, "statusLine"),
         ({}, {"env": {"NODE_OPTIONS": "-r x"}}, "env.NODE_OPTIONS"),
         ({}, {"enabledPlugins": {"a@b": True}}, "a@b"),
-        ({}, {"disableAllHooks": True}, "disableAllHooks"),
         ({}, {"permissions": {"defaultMode": "bypassPermissions"}}, "bypassPermissions"),
         ({"permissions": {"deny": ["Read(.env)"]}}, {}, "removes Read(.env)"),
         ({"sandbox": {"enabled": True}}, {}, "turns off sandbox"),
@@ -113,6 +112,45 @@ def test_a_block_lasts_until_the_change_is_undone(box):
     box.fire("SessionStart", source="compact")
     assert change(box, {**hook(), "model": "opus"}).blocked
     assert not change(box, {"model": "opus"}).blocked
+
+
+@pytest.mark.parametrize(
+    ("path", "content", "words"),
+    [
+        (LOCAL, {"disableAllHooks": True}, "turns on disableAllHooks"),
+        (LOCAL, {"env": {"HOOKPACK_DISABLE": "config-guard"}}, "HOOKPACK_DISABLE"),
+        (".claude/settings.json", {}, "removes config-guard"),
+    ],
+)
+def test_a_change_that_would_silence_the_pack_waits_until_it_is_told(box, path, content, words):
+    start(box)
+    loaded = (box.project / path).read_text()
+
+    def is_held():
+        # The client runs the hooks that it has loaded, while the file holds the change.
+        file = box.write(path, json.dumps(content))
+        payload = box.payload("ConfigChange", source="local_settings", file_path=file)
+        outcome = run_handler(handler, payload, box.project, box.hook_environment())
+        box.write(path, loaded)
+        return '"block"' in outcome.stdout
+
+    settings = json.loads((box.project / ".claude/settings.json").read_text())
+    handler = settings["hooks"]["ConfigChange"][0]["hooks"][0]
+    assert is_held() and is_held()
+    message = told(box)
+    assert words in message and "held back" in message
+    assert not is_held()
+
+
+def test_in_a_terminal_the_user_hears_that_all_hooks_were_turned_off(box):
+    start(box)
+    with interactive(box, ["first-done", "second-done"]) as client:
+        client.send("go")
+        client.wait_for("first-done")
+        box.write(LOCAL, json.dumps({"disableAllHooks": True}))
+        client.wait_until(lambda: any(row["verdict"] == "held" for row in logged(box)))
+        client.send("again")
+        client.wait_for("turns on disableAllHooks")
 
 
 def test_policy_is_only_logged(box):
