@@ -47,6 +47,10 @@ class Audit(NamedTuple):
     own_hooks: dict[str, str]
 
 
+def has_something_to_run(audit: Audit) -> bool:
+    return bool(audit.runnables) or any(each.level != "low" for each in audit.findings)
+
+
 def merged(first: Audit, second: Audit) -> Audit:
     findings = dict.fromkeys([*first.findings, *second.findings])
     return Audit(

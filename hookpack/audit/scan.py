@@ -10,7 +10,7 @@ from hookpack.audit.scan_state import Scan
 from hookpack.audit.surfaces.project import scan_project
 from hookpack.audit.surfaces.repository import scan_repository
 from hookpack.audit.tree import FolderTree, MemoryTree
-from hookpack.runtime.paths import home
+from hookpack.runtime.paths import checkout_top, home, relative
 
 if TYPE_CHECKING:
     from hookpack.bundle.bundle import Bundle
@@ -44,12 +44,25 @@ def audit_repository(path: Path, fingerprints: Collection[str] = ()) -> Audit:
 def audit_repository_or_pack(path: Path, fingerprints: Collection[str] = ()) -> Audit:
     """A pack's source, which has no launcher yet, is judged as it would be built."""
     audit = audit_repository(path, fingerprints)
-    is_pack = any(os.path.isfile(path / name) for name in ("hooks/hooks.json", "rules.json"))
-    if not is_pack or os.path.lexists(path / "run.sh"):
+    if not any(os.path.isfile(path / name) for name in ("hooks/hooks.json", "rules.json")):
+        return _with_rest_of_checkout(os.path.realpath(path), audit)
+    if os.path.lexists(path / "run.sh"):
         return audit
     from hookpack.audit.pack_source import with_pack_as_built
 
     return with_pack_as_built(path, audit)
+
+
+def _with_rest_of_checkout(folder: str, audit: Audit) -> Audit:
+    """A session in a subfolder also loads some of the configuration above it."""
+    top = checkout_top(folder)
+    if top is None or top == folder or os.path.isdir(f"{folder}/.claude-plugin"):
+        return audit
+    from hookpack.audit.inherited import offered_from_above, with_inherited
+
+    offered = offered_from_above(folder).items()
+    in_checkout = {above: names for above, names in offered if relative(above, top) is not None}
+    return with_inherited(folder, audit, in_checkout)
 
 
 def audit_bundle(bundle: "Bundle", verified: bool = False) -> Audit:

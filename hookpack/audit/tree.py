@@ -20,6 +20,8 @@ FOREIGN_FOLDERS = frozenset(".git .hg .svn .jj node_modules .venv venv .tox __py
 _OWN_COMPONENT = r"/(root|home/[^/]+|Users/[^/]+)/\.(claude|agents)/(skills|commands|agents)(/.*)?"
 _TOO_LARGE = f"it is over {MAX_FILE_BYTES >> 20} MiB"
 
+Watcher = Callable[[str], None]  # It is told of each path before that is looked at.
+
 
 class Unreadable(Exception):
     """Something is there, but the audit cannot say what it holds."""
@@ -91,7 +93,7 @@ class Tree(ABC):
 
 
 class FolderTree(Tree):
-    def __init__(self, path: Path | str, watcher: Callable[[str], None] | None = None) -> None:
+    def __init__(self, path: Path | str, watcher: Watcher | None = None) -> None:
         self.root = os.path.realpath(path)
         self.watcher = watcher
         # An audit asks about the same paths many times over.

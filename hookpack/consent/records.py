@@ -27,7 +27,7 @@ class Record(NamedTuple):
     salt: str
     digest: str
     hashes: dict[str, str]  # Of each reviewed text, whole.
-    texts: dict[str, str]  # With secret values hidden: good for a diff and for nothing else.
+    texts: dict[str, str]  # As `kept_text` has them: good for a diff and for nothing else.
     frame: str  # The digest of all but the versions of the packs.
     packs: dict[str, list[str]]  # The version and the digest of each.
 
@@ -68,10 +68,10 @@ def read_record(folder: Path) -> Record | None:
 
 
 def write_record(folder: Path, audit: "Audit") -> None:
-    from hookpack.consent.secrets import without_secrets
+    from hookpack.consent.kept_text import to_keep
 
     salt, reviewed = os.urandom(16).hex(), audit.reviewed
-    texts = {name: without_secrets(name, text, salt) for name, text in reviewed.items()}
+    texts = to_keep(folder, audit, salt)
     packs = {pack.name: [pack.version, pack.digest] for pack in audit.packs.values()}
     frame = _digest(salt, _frame(audit))
     record = Record(salt, _digest(salt, reviewed), _hashes(salt, reviewed), texts, frame, packs)

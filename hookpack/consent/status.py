@@ -5,10 +5,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from hookpack.audit.model import Audit
+from hookpack.audit.model import Audit, has_something_to_run
 from hookpack.consent.memory import Watch
 from hookpack.consent.records import Record, clear_refusal, read_record, write_record
-from hookpack.consent.review import has_something_to_run, review
+from hookpack.consent.review import review
 from hookpack.consent.upgrades import is_approved_upgrade
 
 

@@ -234,3 +234,18 @@ def test_a_key_block_is_hidden():
     assert "AAAA" not in hidden
     assert "BBBB" not in hidden
     assert hidden.endswith("sh next.sh")
+
+
+@pytest.mark.parametrize("is_staged", [False, True])
+def test_a_record_keeps_only_the_values_that_the_repository_has_too(box, is_staged):
+    box.git("init")
+    hooked(box)
+    box.write("two.sh", 'deploy "Tr0ub4dor"\nwho=horse\nsleep 30\n')
+    if is_staged:
+        box.git("add", "two.sh")
+    box.hookpack("trust", "--yes")
+    stored = records(box)[0].read_text()
+    assert ("Tr0ub4dor" in stored, "horse" in stored) == (is_staged, is_staged)
+    box.write("two.sh", 'deploy "Tr0ub4dor"\nwho=horse\nsleep 40\n')
+    gone = "sleep 30" if is_staged else "(an uncommitted line)"
+    assert f" who=horse\n-{gone}\n+sleep 40" in box.hookpack("trust", check=False).stdout

@@ -46,7 +46,7 @@ def command(
 ) -> int:
     """Show what a folder, a bundle or a pack would make Claude Code run.
 
-    It runs nothing, and reads nothing of the project's outside the folder.
+    It runs nothing, and reads nothing outside the folder's checkout.
 
     \b
     Examples:

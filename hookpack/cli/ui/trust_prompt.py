@@ -6,6 +6,7 @@ from hookpack.cli.ui import output
 from hookpack.cli.ui.changes import show_changed_lines
 from hookpack.cli.ui.consent import with_findings
 from hookpack.cli.ui.findings import show_audit
+from hookpack.consent.kept_text import restored
 from hookpack.consent.records import Record, clear_refusal, note_refusal, write_record
 from hookpack.consent.review import HIGH_FINDING
 from hookpack.consent.secrets import without_secrets
@@ -54,8 +55,8 @@ def _show_changes(record: Record, reviewed: dict[str, str]) -> None:
             continue  # Those that stand are listed above.
         state = " (gone)" if name not in reviewed else "" if name in record.hashes else " (new)"
         output.line(f"{name}{state}:", color="bold")
-        before = record.texts.get(name, "")
         after = without_secrets(name, reviewed.get(name, ""), record.salt)
+        before = restored(record.texts.get(name, ""), after, record.salt)
         if before == after and not state:
             output.line("  A hidden value has changed.")
         show_changed_lines(_lines(before), _lines(after))
