@@ -47,6 +47,8 @@ VALUE = "f8Kq2Lx9Vb3Nw7ZtR4mY"
         ("""node -e "require('dotenv').config(); console.log(process.env.API_KEY)" """, ".env"),
         ("""python3 -c "print(dotenv_values(stream=io.StringIO('a=b')))" """, None),
         ("hookpack run protect-files keys .env", None),
+        ("hookpack upgrade --check && hookpack doctor", None),
+        ("hookpack doctor --fix --yes", "`hookpack doctor` would change it"),
         ("findstr /s SMTP_PASSWORD *", ".env"),
         ("findstr /s /m SMTP_PASSWORD *", None),
         ("findstr /s SMTP_PASSWORD *.zig", None),

@@ -16,7 +16,8 @@ def hookpack(call: Call, guard: Guard) -> Stream:
     command, *rest = arguments.operands or [Word("")]
     changes = {
         "install": not arguments.has("--dry-run"),
-        "upgrade": not arguments.has("--dry-run"),
+        "upgrade": not arguments.has("--dry-run --check"),
+        "doctor": arguments.has("--fix"),
         "uninstall": True,
         "config": len(rest) > 1 or arguments.has("--unset"),
         "trust": not arguments.has("--check"),
