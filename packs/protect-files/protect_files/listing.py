@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from protect_files.discovery import Discovery
 
 _WALK_AGAIN_SECONDS = 600
+_STORED = "rules folders unwatched swept files secret held lost unread salt walked".split()
 
 
 class Listing:
@@ -80,8 +81,7 @@ class Listing:
         return bool(changed)
 
     def save(self) -> None:
-        kept = {name: item for name, item in vars(self).items() if name not in ("event", "notice")}
-        write_listing(self.event.pack.project, kept)
+        write_listing(self.event.pack.project, {name: vars(self)[name] for name in _STORED})
 
     def _discovery(self) -> Discovery:
         from protect_files.discovery import Discovery
