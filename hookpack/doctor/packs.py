@@ -12,8 +12,8 @@ from hookpack.project.copies import installed_bundle, place_of
 from hookpack.project.launch import probe_launcher
 from hookpack.project.options import read_options
 from hookpack.project.scopes import Scope
+from hookpack.project.status import PackStatus, ScopeStatus
 from hookpack.project.switches import idle_fault, is_the_projects, programs_on
-from hookpack.project.verification import PackStatus, ScopeStatus
 from hookpack.runtime import process
 from hookpack.runtime.files import read_start
 from hookpack.runtime.state import state_path

@@ -73,14 +73,12 @@ def _wakes_commands(plan: Plan) -> bool:
     """Whether a new pack would run a command that someone left in the options beforehand."""
     layers = plan.option_layers()
     given = {assignment[:2] for assignment in plan.assignments}
+    new = [pack.candidate.bundle.metadata for pack in plan.packs if pack.action == "install"]
     return any(
-        option.runs and given_options(layers, name).get(key) and (name, key) not in given
-        for name, metadata in (
-            (pack.candidate.name, pack.candidate.bundle.metadata)
-            for pack in plan.packs
-            if pack.action == "install"
-        )
-        for key, option in metadata.options.items()
+        given_options(layers, pack.name).get(key)
+        for pack in new
+        for key, option in pack.options.items()
+        if option.runs and (pack.name, key) not in given
     )
 
 

@@ -13,7 +13,7 @@ from hookpack.install.keep_consent import keeping_consent
 from hookpack.install.managed import readable_by_all
 from hookpack.install.options_files import plan_options, plan_schema
 from hookpack.install.writes import exclusively, perform, require_writable, resumable
-from hookpack.project.copies import DamagedCopy, installed_bundle
+from hookpack.project.copies import required_bundle
 from hookpack.project.entries import sound_metadata
 from hookpack.project.installed import Installed, installed_packs, require_installed
 from hookpack.project.lock import read_lock
@@ -41,11 +41,7 @@ class Target(NamedTuple):
 
     @property
     def metadata(self) -> Metadata:
-        try:
-            return installed_bundle(*self.pack).metadata
-        except DamagedCopy as error:
-            repair = self.pack.scope.command("install")
-            raise DamagedCopy(f"{error} Run `{repair}` first.") from error
+        return required_bundle(*self.pack).metadata
 
     def layers(self) -> list[Layer]:
         """All that the hooks read or, if the pack's own scope was named, its file alone."""

@@ -8,7 +8,8 @@ from hookpack.index.errors import RevokedKey, RevokedVersion
 from hookpack.install.catalog import Catalog
 from hookpack.project.lock import BUILTIN_SOURCE
 from hookpack.project.signers import pin_names
-from hookpack.project.verification import PackStatus, ScopeStatus, revocation_problem
+from hookpack.project.status import PackStatus, ScopeStatus
+from hookpack.project.verification import revocation_problem
 
 if TYPE_CHECKING:
     from hookpack.index.fetch import OpenIndex

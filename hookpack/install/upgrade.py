@@ -1,6 +1,6 @@
 """Choosing what an upgrade brings: the best that the recorded request allows, and never less."""
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from hookpack import __version__
 from hookpack.bundle.metadata import RUNTIME_NAME
@@ -17,6 +17,9 @@ from hookpack.install.resolve import refuse_newer
 from hookpack.project.installed import installed_packs
 from hookpack.project.lock import BUILTIN_SOURCE, Lock, LockedPack, LockedRuntime, read_lock
 from hookpack.project.scopes import Scope, all_scopes
+
+if TYPE_CHECKING:
+    from hookpack.index.fetch import OpenIndex
 
 
 class Step(NamedTuple):
@@ -88,18 +91,23 @@ def next_step(catalog: Catalog, scope: Scope, asked: Request, locked: LockedPack
     edited = not index and best == locked.version and _is_other_build(name, locked)
     if is_newer(best, locked.version) or ruled_out or edited:
         return Step(look_up(catalog, request, locked), withdrawal=str(revoked or ""))
-    newest = _newest(catalog, request, locked)
-    if newest and (revoked or is_newer(newest, locked.version)):
-        install = scope.command(
-            f"install '{name}{'>=' if is_newer(newest, best) else '=='}{newest}'"
-        )
-        held = f" by {request.recorded}" if is_newer(newest, locked.version) else ""
-        note = f"{title} is kept{held}. For {newest}, run `{install}`."
-    elif revoked:
-        note = f"No other version of {name} is left. Run `{scope.command(f'uninstall {name}')}`."
-    else:
-        note = f"{title} is up to date."
+    note = _why_kept(scope, request, locked, _newest(index, name), bool(revoked))
     return Step(None, note, str(revoked or ""))
+
+
+def _why_kept(
+    scope: Scope, request: Request, locked: LockedPack, newest: str | None, is_revoked: bool
+) -> str:
+    name, title = request.name, f"{request.name} {locked.version}"
+    if newest and is_newer(newest, locked.version):
+        install = scope.command(f"install '{name}>={newest}'")
+        return f"{title} is kept by {request.recorded}. For {newest}, run `{install}`."
+    if not is_revoked:
+        return f"{title} is up to date."
+    if newest:
+        install = scope.command(f"install '{name}=={newest}'")
+        return f"{title} is kept. For {newest}, run `{install}`."
+    return f"No other version of {name} is left. Run `{scope.command(f'uninstall {name}')}`."
 
 
 def runtime_is_behind(lock: Lock) -> bool:
@@ -114,10 +122,8 @@ def _is_other_build(name: str, locked: LockedPack | LockedRuntime) -> bool:
     return locked.version == __version__ and not builtin_signer(name, __version__, locked.digest)
 
 
-def _newest(catalog: Catalog, request: Request, locked: LockedPack) -> str | None:
+def _newest(index: "OpenIndex | None", name: str) -> str | None:
     try:
-        if index := index_for(catalog, request, locked):
-            return index.choose(request.name).version
-        return builtin_version(request._replace(specifier=""))
+        return index.choose(name).version if index else builtin_version(Request(None, name))
     except (RevokedVersion, RevokedKey, UnknownVersion):
         return None

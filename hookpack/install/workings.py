@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
+from hookpack.bundle.metadata import Metadata
 from hookpack.errors import HookpackError
 from hookpack.index.builtin import builtin_metadata, builtin_names
 from hookpack.install.survey import survey_project
@@ -12,8 +13,8 @@ from hookpack.project.layers import Layer, read_layers
 from hookpack.project.lock import BUILTIN_SOURCE
 from hookpack.project.options import effective_options, read_options
 from hookpack.project.scopes import Scope
+from hookpack.project.status import PackStatus, ScopeStatus
 from hookpack.project.switches import hook_switches, idle_fault, pack_switches, stops
-from hookpack.project.verification import PackStatus, ScopeStatus
 
 
 class Working(NamedTuple):
@@ -32,11 +33,11 @@ def pack_workings(project: Path, statuses: list[ScopeStatus]) -> dict[tuple[str,
             if pack.problems:
                 continue
             try:
-                bundle = installed_bundle(status.scope, pack.name, pack.locked)
-                idle = _why_idle(status.scope, pack, settings)
+                metadata = installed_bundle(status.scope, pack.name, pack.locked).metadata
+                idle = _why_idle(status.scope, pack, metadata, settings)
             except HookpackError:
                 continue  # The scope's own problems say that its options cannot be read.
-            keeps_log = bundle.metadata.uses_launcher and not pack.locked.loose
+            keeps_log = metadata.uses_launcher and not pack.locked.loose
             last_act = activity.last_of(pack.name)
             found[status.scope.name, pack.name] = Working(
                 idle, last_act, activity.last_run, keeps_log
@@ -44,8 +45,7 @@ def pack_workings(project: Path, statuses: list[ScopeStatus]) -> dict[tuple[str,
     return found
 
 
-def _why_idle(scope: Scope, pack: PackStatus, settings: list[Layer]) -> str:
-    metadata = installed_bundle(scope, pack.name, pack.locked).metadata
+def _why_idle(scope: Scope, pack: PackStatus, metadata: Metadata, settings: list[Layer]) -> str:
     for switch in (*hook_switches(settings), *pack_switches(settings, pack.name)):
         if switch.fault.is_error and stops(switch, scope):
             return switch.fault.message

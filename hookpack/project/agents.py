@@ -105,7 +105,7 @@ def agent_problems(scope: Scope, lock: Lock, metadata: Mapping[str, Metadata]) -
         wrong += [entry for entry in needed if not is_listed(entry, present)]
         if events := ", ".join(sorted({entry.event for entry in wrong})):
             fault = f"{each.label(each.settings_file)} has a missing or changed entry for {events}."
-            problems.append(Diagnostic("settings", fault, "Run `hookpack install` to repair it."))
+            problems.append(Diagnostic("settings", fault, scope.repair_advice))
     return problems
 
 

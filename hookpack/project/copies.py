@@ -35,6 +35,14 @@ def installed_bundle(scope: Scope, name: str, locked: LockedPack) -> Bundle:
     return bundle
 
 
+def required_bundle(scope: Scope, name: str, locked: LockedPack) -> Bundle:
+    """The same, for a command that cannot go on without it."""
+    try:
+        return installed_bundle(scope, name, locked)
+    except DamagedCopy as error:
+        raise DamagedCopy(f"{error} {scope.repair_advice}") from error
+
+
 def installed_runtime(scope: Scope, lock: Lock) -> Bundle:
     if lock.runtime is None:
         raise DamagedCopy(f"{scope.label(scope.lock_file)} names no runtime.")

@@ -40,7 +40,7 @@ def pin_problems(scope: Scope) -> list[Diagnostic]:
     if data is None or with_pins(data, label) == data:
         return []
     problem = f"{label} no longer pins the variables that can take over the launcher."
-    return [Diagnostic("settings", problem, f"Run `{scope.command('install')}` to repair it.")]
+    return [Diagnostic("settings", problem, scope.repair_advice)]
 
 
 def unpacked_folder(scope: Scope, bundle: Bundle) -> Path:

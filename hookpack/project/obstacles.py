@@ -1,25 +1,21 @@
 """What on this machine keeps a scope's hooks from running, however whole its packs are."""
 
-from typing import TYPE_CHECKING
-
 from hookpack.diagnostics import WARNING, Diagnostic
 from hookpack.errors import HookpackError
 from hookpack.project.client import client_version, dropped_file
 from hookpack.project.layers import read_layer, read_layers
 from hookpack.project.scopes import Scope
+from hookpack.project.status import ScopeStatus
 from hookpack.project.switches import hook_switches, launcher_switches, stops
 from hookpack.settings.document import parse_settings
 from hookpack.settings.entries import entries_of
-
-if TYPE_CHECKING:
-    from hookpack.project.verification import ScopeStatus
 
 
 class ClientTooOld(HookpackError):
     """The client would ignore a settings file that held these entries."""
 
 
-def add_obstacles(statuses: list["ScopeStatus"]) -> None:
+def add_obstacles(statuses: list[ScopeStatus]) -> None:
     for status in statuses:
         if status.packs:
             faults = switch_faults(status.scope) + _client_obstacles(status.scope)

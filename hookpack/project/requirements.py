@@ -14,14 +14,14 @@ from hookpack.project.copies import installed_bundle
 from hookpack.project.layers import Layer, read_layers
 from hookpack.project.options import effective_options, read_options
 from hookpack.project.scopes import Scope
+from hookpack.project.status import PackStatus, ScopeStatus
 from hookpack.project.switches import (
     hook_switches,
     idle_fault,
     launcher_switches,
     pack_switches,
-    stops_managed,
+    stops,
 )
-from hookpack.project.verification import PackStatus, ScopeStatus
 from hookpack.runtime import _options
 
 
@@ -55,8 +55,7 @@ def check_requirement(wanted: Request, project: Path, statuses: list[ScopeStatus
         message = f"{wanted.name} is not installed. Run `hookpack install {wanted.name}`."
         verdict.problems.append(Diagnostic("missing", message))
         return verdict
-    is_managed = copies[-1][0].is_managed
-    if is_managed:  # Nothing narrower replaces that copy, or turns it off.
+    if copies[-1][0].is_managed:  # Nothing narrower replaces that copy, or turns it off.
         copies = copies[-1:]
     verdict.problems.extend(_version_problems(wanted, *copies[0]))
     for scope, pack in copies:
@@ -68,9 +67,9 @@ def check_requirement(wanted: Request, project: Path, statuses: list[ScopeStatus
         *pack_switches(layers, wanted.name),
         *launcher_switches(layers, project),
     ]
-    if is_managed:
-        switches = list(filter(stops_managed, switches))
-    verdict.problems.extend(each.fault._replace(rule="disabled") for each in switches)
+    verdict.problems.extend(
+        each.fault._replace(rule="disabled") for each in switches if stops(each, copies[0][0])
+    )
     return verdict
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from hookpack.diagnostics import Diagnostic
-from hookpack.project.verification import ScopeStatus
+from hookpack.project.status import ScopeStatus
 from hookpack.runtime._rules.index import FILE_NAME, read_file
 
 PACK = "rules"

@@ -97,6 +97,10 @@ class Scope(NamedTuple):
         """The narrowest scope has the lowest: its copy of a pack acts, and its settings win."""
         return _NARROWEST_FIRST.index(self.name)
 
+    @property
+    def repair_advice(self) -> str:
+        return f"Run `{self.command('install')}` to repair it."
+
     def archive(self, pack: str) -> Path:
         return self.folder / f"{pack}.zip"
 

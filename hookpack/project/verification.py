@@ -1,7 +1,6 @@
 """Whether a scope's files, signatures, lock and settings agree. Nothing here runs a pack."""
 
 from collections.abc import Collection
-from typing import NamedTuple
 
 from hookpack.bundle.bundle import Bundle
 from hookpack.bundle.metadata import Metadata
@@ -14,17 +13,14 @@ from hookpack.project.copies import (
     DamagedCopy,
     installed_bundle,
     installed_runtime,
+    required_bundle,
     unlocked_archives,
 )
 from hookpack.project.entries import (
-    launcher_entries,
-    needed_entries,
-    owned_entries,
     pack_named,
-    serves,
 )
+from hookpack.project.entry_check import check_entries
 from hookpack.project.format1.entries import possible_entries
-from hookpack.project.handlers import is_listed
 from hookpack.project.launcher_check import has_launcher, is_our_runtime, is_read_alike
 from hookpack.project.lock import BUILTIN_SOURCE, Lock, LockedPack, lock_bytes, read_lock
 from hookpack.project.managed import is_unpacked, pin_problems, unpacked_folder
@@ -32,6 +28,7 @@ from hookpack.project.options import near_misses, option_faults, read_options
 from hookpack.project.scopes import Scope
 from hookpack.project.signers import check_policy, how_to_add, is_builtin, is_trusted, withdrawal
 from hookpack.project.small_files import read_if_present
+from hookpack.project.status import PackStatus, ScopeStatus
 from hookpack.runtime._options import Layer
 from hookpack.settings.document import parse_settings, settings_warnings
 from hookpack.settings.entries import Entry, entries_of
@@ -39,29 +36,9 @@ from hookpack.settings.entries import Entry, entries_of
 _NO_LOCK = Lock({}, {}, made_base=False)
 
 
-class PackStatus(NamedTuple):
-    name: str
-    locked: LockedPack
-    problems: list[Diagnostic]
-
-
-class ScopeStatus(NamedTuple):
-    scope: Scope
-    packs: list[PackStatus]
-    problems: list[Diagnostic]  # Those that belong to no locked pack.
-    warnings: list[str]
-
-    @property
-    def ok(self) -> bool:
-        return not self.problems and not any(pack.problems for pack in self.packs)
-
-
 def trusted_bundle(scope: Scope, name: str, locked: LockedPack) -> Bundle:
     """The installed copy, if it is safe to run."""
-    try:
-        bundle = installed_bundle(scope, name, locked)
-    except DamagedCopy as error:
-        raise DamagedCopy(f"{error} {_repair(scope)}") from error
+    bundle = required_bundle(scope, name, locked)
     if problems := _start_problems(scope, read_lock(scope) or _NO_LOCK):
         raise HookpackError(problems[0].message)
     if revoked := withdrawal(bundle, locked.receipt):
@@ -104,11 +81,11 @@ def check_scope(scope: Scope, fingerprints: Collection[str] = ()) -> ScopeStatus
             problems += [fault for fault in faults if fault.is_error]
             status.warnings.extend(fault.message for fault in faults if not fault.is_error)
         except HookpackError as error:
-            fix = _repair(scope) if isinstance(error, DamagedCopy) else ""
+            fix = scope.repair_advice if isinstance(error, DamagedCopy) else ""
             problems.append(Diagnostic("files", str(error), fix))
         status.packs.append(PackStatus(name, locked, problems))
     if present is not None:
-        _check_entries(status, metadata, present)
+        check_entries(status, metadata, present)
         status.problems.extend(pin_problems(scope) if scope.is_managed and packs else [])
     status.problems.extend(agent_problems(scope, lock, metadata))
     status.problems.extend(agent_switch_faults(scope.project, [each.name for each in lock.agents]))
@@ -154,10 +131,10 @@ def _bundle_problems(
         problems.append(Diagnostic("signer", _unknown_signer(scope, bundle.metadata.name, locked)))
     if not _is_true_record(scope, bundle, locked):
         message = "The lock does not say what this pack is and does."
-        problems.append(Diagnostic("lock", message, _repair(scope)))
+        problems.append(Diagnostic("lock", message, scope.repair_advice))
     if scope.is_managed and not (locked.shared or is_unpacked(scope, bundle)):
         message = f"{unpacked_folder(scope, bundle)} is not as it was signed."
-        problems.append(Diagnostic("files", message, _repair(scope)))
+        problems.append(Diagnostic("files", message, scope.repair_advice))
     return problems
 
 
@@ -179,7 +156,7 @@ def _start_problems(scope: Scope, lock: Lock) -> list[Diagnostic]:
     try:
         runtime = installed_runtime(scope, lock)
     except DamagedCopy as error:
-        return [Diagnostic("files", str(error), _repair(scope))]
+        return [Diagnostic("files", str(error), scope.repair_advice)]
     if not is_our_runtime(runtime):
         if is_later_release(version := runtime.metadata.version):
             problem = f"The runtime {version} comes from a newer release: upgrade hookpack."
@@ -191,40 +168,7 @@ def _start_problems(scope: Scope, lock: Lock) -> list[Diagnostic]:
         problem = f"{scope.label(scope.lock_file)} is not laid out as the launcher reads it."
     else:
         return []
-    return [Diagnostic("files", problem, _repair(scope))]
-
-
-def _check_entries(
-    status: ScopeStatus, metadata: dict[str, Metadata], present: list[Entry]
-) -> None:
-    scope, label = status.scope, status.scope.label(status.scope.settings_file)
-    packs = {pack.name: pack.locked for pack in status.packs}
-    try:
-        needed = needed_entries(scope, packs, metadata, present)
-    except HookpackError as error:
-        status.problems.append(Diagnostic("settings", str(error)))
-        return
-    owned = [e for name, locked in packs.items() for e in owned_entries(name, locked, present)]
-    extra = [e for e in owned + launcher_entries(scope, present) if not is_listed(e, needed)]
-    absent = [entry for entry in needed if not is_listed(entry, present)]
-    for name, locked, problems in status.packs:
-        altered = sorted({entry.event for entry in extra if serves(entry, name, locked)})
-        missing = sorted({entry.event for entry in absent if serves(entry, name, locked)})
-        if altered:
-            fault = f"{label} has a changed entry for {', '.join(altered)}."
-        elif missing:
-            fault = (
-                f"{label} lacks the entry for {', '.join(missing)}; "
-                "an open session may have saved its older copy over it."
-            )
-        else:
-            continue
-        problems.append(Diagnostic("settings", fault, _repair(scope)))
-    strays = (e for e in extra if not any(serves(e, *pack) for pack in packs.items()))
-    if events := sorted({entry.event for entry in strays if not pack_named(entry)}):
-        fault = f"{label} calls the launcher on {', '.join(events)}, for no pack in the lock."
-        fix = _repair(scope) if packs else f"Run `{scope.command('uninstall --all')}`."
-        status.problems.append(Diagnostic("lock", fault, fix))
+    return [Diagnostic("files", problem, scope.repair_advice)]
 
 
 def _unknown_signer(scope: Scope, name: str, locked: LockedPack) -> str:
@@ -239,7 +183,3 @@ def _unknown_signer(scope: Scope, name: str, locked: LockedPack) -> str:
         f"{name} is signed by an unknown key, {locked.signer}. If its author confirms that, "
         f"pass it as `--fingerprint`, or run `{scope.command('install')}` to accept it."
     )
-
-
-def _repair(scope: Scope) -> str:
-    return f"Run `{scope.command('install')}` to repair it."

@@ -129,3 +129,10 @@ def test_the_question_is_on_the_first_screen_whatever_the_project_has(box):
     for packs in ([], every_pack[:10]):
         text = screen(box, "install", *packs, answers=["n"]).partition("[y/N]")[0]
         assert len(text.splitlines()) < 24 and "disableAllHooks" in text
+
+
+def test_source_files_are_named_before_other_formatted_files(box):
+    for name in ".prettierrc a.md b.html c.json d.yaml src/e.ts src/f.tsx".split():
+        box.write(name, "")
+    said = " ".join(box.install("format-on-edit").stdout.split())
+    assert "*.ts " in said and "*.tsx " in said and "and more with prettier" in said

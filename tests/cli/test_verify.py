@@ -169,3 +169,9 @@ def test_an_emptied_or_misencoded_file_is_named(box, name, data, said):
     done = box.hookpack("verify", check=False)
     assert done.returncode == 1 and said in " ".join(done.stdout.split())
     assert said in box.fire("SessionStart").message
+
+
+def test_switching_a_pack_off_says_which_hooks_go_on(box):
+    install(box, plugin(hooks={"Stop": {"type": "prompt", "prompt": "Done?"}}))
+    assert "still run" in box.hookpack("config", "team.enabled", "false").stderr
+    box.hookpack("audit", "--fail-on", "high")

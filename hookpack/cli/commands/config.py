@@ -13,6 +13,7 @@ from hookpack.install import configure
 from hookpack.install.advice import advice_on_personal_options
 from hookpack.install.configure import Target, find_targets, origin_of
 from hookpack.project.options import effective_options, option_faults, read_options, require_option
+from hookpack.runtime._options import ENABLED
 
 
 # Unknown options pass as arguments, so that a value may start with a dash.
@@ -99,6 +100,8 @@ def _report(target: Target, key: str, value: Any) -> None:
     elif origin_of(target, read_options(scope), key) not in (scope.name, None):
         undo = f"hookpack config --scope local {name} --unset"
         output.note(f"Your personal value still applies to you. `{undo}` removes it.")
+    if key == ENABLED and value is False and target.pack.locked.entries:
+        output.note("Its hooks that are not commands still run. Only `uninstall` stops those.")
     mention_trust(scope)
 
 

@@ -4,23 +4,28 @@ import importlib
 
 import click
 
-_MODULES = {
-    **dict.fromkeys(("add", "list", "remove"), "index_sources"),
-    **dict.fromkeys(("init", "revoke", "keys", "renew"), "index_writing"),
+# Each subcommand's module, and its function there.
+_COMMANDS = {
+    "add": ("index_sources", "add"),
+    "list": ("index_sources", "list_sources"),
+    "remove": ("index_sources", "remove"),
+    "init": ("index_writing", "init"),
+    "revoke": ("index_writing", "revoke"),
+    "keys": ("index_writing", "keys"),
+    "renew": ("index_writing", "renew"),
 }
 
 
 class _IndexGroup(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(_MODULES)
+        return list(_COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in _MODULES:
+        if cmd_name not in _COMMANDS:
             return None
-        members = vars(
-            importlib.import_module(f"hookpack.cli.commands.{_MODULES[cmd_name]}")
-        ).values()
-        return next(m for m in members if isinstance(m, click.Command) and m.name == cmd_name)
+        module, function = _COMMANDS[cmd_name]
+        found: click.Command = getattr(importlib.import_module(f"{__package__}.{module}"), function)
+        return found
 
 
 @click.group("index", cls=_IndexGroup)

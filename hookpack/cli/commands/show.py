@@ -19,7 +19,7 @@ from hookpack.cli.ui.progress import open_catalog
 from hookpack.install.candidate import Candidate
 from hookpack.install.catalog import Catalog
 from hookpack.install.resolve import resolve
-from hookpack.project.copies import DamagedCopy, installed_bundle
+from hookpack.project.copies import required_bundle
 from hookpack.project.installed import find_installed
 from hookpack.project.options import effective_options, read_options
 from hookpack.project.scopes import Scope
@@ -57,11 +57,8 @@ def _find(catalog: Catalog, scopes: list[Scope], request: str) -> tuple[Candidat
     found = find_installed(scopes, request)
     if found is None:
         return resolve(catalog, [request])[0], None
-    try:
-        bundle, locked = installed_bundle(*found), found.locked
-        return Candidate(request, bundle, locked.source, receipt=locked.receipt), found.scope
-    except DamagedCopy as error:
-        raise DamagedCopy(f"{error} Run `{found.scope.command('install')}` first.") from error
+    bundle, locked = required_bundle(*found), found.locked
+    return Candidate(request, bundle, locked.source, receipt=locked.receipt), found.scope
 
 
 def _show(pack: Candidate, scope: Scope | None, values: dict[str, Any]) -> None:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from hookpack.cli.ui import output
 from hookpack.diagnostics import Diagnostic
-from hookpack.project.verification import PackStatus, ScopeStatus
+from hookpack.project.status import PackStatus, ScopeStatus
 
 if TYPE_CHECKING:
     from hookpack.install.workings import Working

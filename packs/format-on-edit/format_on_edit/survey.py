@@ -15,6 +15,9 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+_SHOWN = 4
+_NOT_SOURCE = ("*.md", "*.html", "*.json", "*.yaml", "*.yml", "*.toml")
+
 
 def survey(project: str, options: dict[str, Any]) -> Survey:
     kinds: dict[str, dict[str, None]] = {}
@@ -28,8 +31,13 @@ def survey(project: str, options: dict[str, Any]) -> Survey:
             except Skip:
                 continue
             kinds.setdefault(usage.tool.name, {})["*" + os.path.splitext(name)[1]] = None
-    parts = [f"{' '.join(list(files)[:4])} with {name}" for name, files in kinds.items()]
+    parts = [f"{_some(list(files))} with {name}" for name, files in kinds.items()]
     parts += [f"files with {name}" for name in options["formatters"] if name not in kinds]
     if not parts:
         return Survey(idle="No file here has a formatter that the project calls or configures.")
     return Survey(summary=printable(shorten(f"Formats {', '.join(parts)}.", 150)))
+
+
+def _some(kinds: list[str]) -> str:
+    kinds.sort(key=lambda kind: kind in _NOT_SOURCE)
+    return " ".join(kinds[:_SHOWN]) + (" and more" if kinds[_SHOWN:] else "")
