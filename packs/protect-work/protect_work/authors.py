@@ -61,7 +61,7 @@ class Authors:
         if wanted in self._reached(path, {start}, now):
             return True
         sources = {step["source"] for step in self.steps[path] if "source" in step}
-        elsewhere = [self.disk.committed(name) for name in (path, *sources)]
+        elsewhere = [each for name in (path, *sources) for each in self.disk.reproducible(name)]
         elsewhere += [read_whole(name) for name in sources if self.disk.is_untouched(name)]
         safe = {ABSENT, *(digest(each) for each in elsewhere if each is not None)}
         for source in sources:
@@ -71,16 +71,17 @@ class Authors:
     def _reached(self, path: str, start: set[str], *now: dict[str, Any]) -> set[str]:
         """The contents to which the agent's steps alone lead from those in `start`."""
         own = set(start)
-        command = ""  # The agent's last step, if it was a command whose result was not foreseen.
+        last: dict[str, Any] = {}  # The agent's last step, if it started from its own content.
         for step in (*self.steps.get(path, ()), *now):
-            if command and self._was_running(command, step.get("changed", 0)):
+            if last.get("command") and self._was_running(last, step.get("changed", 0)):
                 own.add(step["before"])
-            command = ""
-            if step["before"] in own:
-                own.add(step.get("after", ABSENT))
-                command = step.get("command", "")
+            last = step if step["before"] in own else {}
+            own.add(last.get("after", ABSENT))
         return own
 
-    def _was_running(self, identifier: str, moment: int) -> bool:
-        run = self.runs.find(lambda run: run.identifier == identifier, moment)
+    def _was_running(self, step: dict[str, Any], moment: int) -> bool:
+        """A command in the background goes on writing to a file that it made, such as its log."""
+        run = self.runs.find(lambda run: run.identifier == step["command"], moment)
+        if run and run.is_in_background and step["before"] == ABSENT:
+            return True
         return moment <= (run.end if run else 0)

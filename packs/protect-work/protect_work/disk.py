@@ -48,6 +48,7 @@ class Disk:
         self.has_steps = False
         self._names: dict[str, set[str]] = {}  # In each folder, the paths that lead to entries.
         self._outside: set[str] = set()  # What has been loaded there.
+        self._inner_tops: set[str] = set()
         self._tops: dict[str, str | None] = {}
         self._waiting: list[Callable[[], object]] = []
 
@@ -87,9 +88,17 @@ class Disk:
                 self.checkouts[top] = checkout_at(marker, self)
         return self.checkouts.get(self._tops[folder] or "")
 
-    def committed(self, path: str) -> bytes | None:
+    def reproducible(self, path: str) -> list[bytes | None]:
+        """The contents of a file that version control can write again."""
         checkout = self.checkout(os.path.dirname(path))
-        return checkout.committed(path) if checkout else None
+        return [checkout.committed(path), checkout.merged(path)] if checkout else []
+
+    def set_apart_inner_checkouts(self) -> None:
+        """An outer one lists the folder round an inner one as new, but the inner knows better."""
+        for checkout in self.checkouts.values():
+            if checkout.is_loaded:
+                self._inner_tops.add(checkout.top)
+                self._divide_above(checkout.top)
 
     def is_untouched(self, path: str) -> bool:
         return self.exists(path) and all(name != path for _, name in self.dropped)
@@ -99,6 +108,7 @@ class Disk:
         area = self.places.area(path)
         if area == PROJECT:
             is_top = path == self.places.root or not is_within(path, self.places.root)
+            is_top = is_top or self.places.is_worktree(path)
             checkout = self.checkout(path if is_top else os.path.dirname(path))
             if checkout:
                 checkout.load()
@@ -224,7 +234,8 @@ class Disk:
                 for kind, origin in origins:
                     for name in list_folder(origin):
                         holds = frozenset([(kind, os.path.join(origin, name))])
-                        if (inner := os.path.join(folder, name)) not in self._outside:
+                        inner = os.path.join(folder, name)
+                        if inner not in self._outside and inner not in self._inner_tops:
                             self._link(inner, Entry(entry.status, holds))
 
 

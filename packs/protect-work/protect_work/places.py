@@ -59,21 +59,27 @@ class Places:
             return any(is_within(folder, self.home) for folder in holders)
         return bool(holders)
 
+    def is_worktree(self, folder: str) -> bool:
+        """Whether it is the top of a checkout of the project's own repository."""
+        marker = os.path.join(folder, ".git")
+        return os.path.lexists(marker) and store_of(marker) == store_of(f"{self.root}{os.sep}.git")
+
     def _is_in_worktree(self, path: str) -> bool:
-        """Whether it is in another checkout of the project's own repository."""
         marker = paths.find_upward(path, (".git",))
-        return bool(marker and store_of(marker) == store_of(os.path.join(self.root, ".git")))
+        return bool(marker and self.is_worktree(os.path.dirname(marker)))
 
 
 def is_within(path: str, folder: str) -> bool:
     return paths.relative(path, folder) is not None
 
 
-def store_of(marker: str) -> str:
-    """The .git folder that a .git folder or file stands for."""
+def private_folder(marker: str) -> str:
+    """Where git keeps what is one checkout's alone, given its .git folder or file."""
     link = read_start(marker, 4096).decode("utf-8", "surrogateescape").partition("gitdir:")[2]
-    if not link:
-        return marker
-    private = os.path.realpath(os.path.join(os.path.dirname(marker), link.strip()))
-    above = os.path.dirname(private)
+    return os.path.realpath(os.path.join(os.path.dirname(marker), link.strip())) if link else marker
+
+
+def store_of(marker: str) -> str:
+    """The .git folder that all of a repository's checkouts share."""
+    above = os.path.dirname(private := private_folder(marker))
     return os.path.dirname(above) if os.path.basename(above) == "worktrees" else private

@@ -25,6 +25,7 @@ class Run:
         self.command = command
         self.start = start
         self.end = 0
+        self.is_in_background = False
 
 
 class Runs:
@@ -64,7 +65,8 @@ class Runs:
             for block in _transcript.message_blocks(row) if "timestamp" in row else ():
                 if block.get("name") in ("Bash", "PowerShell"):
                     command = str(block["input"].get("command"))
-                    runs[block["id"]] = Run(block["id"], command, _time_of(row))
+                    runs[block["id"]] = run = Run(block["id"], command, _time_of(row))
+                    run.is_in_background = bool(block["input"].get("run_in_background"))
                     waiting.add(block["id"])
                 elif (identifier := block.get("tool_use_id", "")) in waiting:
                     waiting.remove(identifier)

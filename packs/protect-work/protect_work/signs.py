@@ -17,7 +17,7 @@ _VERBS = b"""blkdiscard chmod clc clear copy cp cpi dd del delete deletemany del
     writefilesync zero"""
 # These count only beside one of the words that follow them.
 _PAIRS = (
-    (b"git", b"checkout restore clean apply submodule reflog force discard"),
+    (b"git", b"checkout restore clean apply submodule reflog force discard abort skip"),
     (b"ref", b"update"),
     (b"gh", b"force"),
     (b"branch", b"d m c f"),

@@ -24,7 +24,7 @@ def newest(box):
     }
 
 
-def ran(box, command):
+def ran(box, command, **more):
     """Run a command, and add it to the transcript. Returns the event's fields."""
     rows, identifier = [], f"toolu_{time.time_ns()}"
 
@@ -33,7 +33,7 @@ def ran(box, command):
         rows.append({"timestamp": datetime.now(UTC).isoformat(), "message": {"content": [block]}})
         time.sleep(0.02)
 
-    add({"id": identifier, "name": "Bash", "input": {"command": command}})
+    add({"id": identifier, "name": "Bash", "input": {"command": command, **more}})
     box.run("sh", "-ec", command)
     add({"tool_use_id": identifier})
     with open(transcript := box.root / "transcript.jsonl", "a") as file:
@@ -163,3 +163,12 @@ def test_restore_passes_over_a_copy_of_what_is_there_already(box):
         copies.keep([str(box.write("d.txt", text))], str(box.project), copies.REPLACED)
     box.hookpack("run", "protect-work", "restore", "d.txt")
     assert (box.project / "d.txt").read_text() == "draft\n"
+
+
+def test_the_log_of_a_command_in_the_background_stays_the_agents(box):
+    fields = ran(box, "true", run_in_background=True)
+    first_row = json.loads((box.root / "transcript.jsonl").read_text().splitlines()[0])
+    identifier = first_row["message"]["content"][0]["id"]
+    assert refusal(box.project, "serve > server.out", tool_use_id=identifier) == ""
+    box.write("server.out", "listening\n")
+    assert refusal(box.project, "rm server.out", **fields) == ""

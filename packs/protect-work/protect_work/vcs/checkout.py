@@ -40,6 +40,10 @@ class Checkout:
         """A file's content as last committed, if that is known without a server."""
         return None
 
+    def merged(self, path: str) -> bytes | None:
+        """A file's content as an unfinished merge left it."""
+        return None
+
     def staged(self, path: str) -> bytes | None:
         return None
 
@@ -65,6 +69,7 @@ class Checkout:
             if os.path.isdir(self.marker):
                 self.disk.add(self.marker, HISTORY)
             self.read_status()
+            self.disk.set_apart_inner_checkouts()
 
     def path(self, name: str) -> str:
         return os.path.normpath(os.path.join(self.top, name))

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from protect_work.observer import Watcher
 
 _GLOBAL = "-C -c --git-dir --work-tree --namespace --config-env"
+_RESUMABLE = ("cherry-pick", "merge", "rebase", "revert")
 
 
 class Command:
@@ -129,6 +130,10 @@ def _follow(name: str, options: Arguments, command: Command) -> Stream:
         from protect_work.vcs.git.hooks import check_hooks
 
         check_hooks(name, command)
+    if name in _RESUMABLE and {"--abort", "--skip"}.intersection(command.words):
+        from protect_work.vcs.git.merging import abort
+
+        abort(name, command)
     if model := _model(name):
         model(command)
     if name in ("diff", "diff-index", "diff-files"):

@@ -46,9 +46,16 @@ def _added_in(git: Command, source: str) -> list[str]:
 
 
 def restore_from_index(git: Command, pathspecs: list[Word]) -> None:
-    repository = git.repository
+    """git leaves a conflict alone unless it is told which side to take, or to merge again."""
+    repository, arguments = git.repository, git.arguments()
+    merges_again = arguments.has("-m --merge --conflict")
+    takes_conflicts = merges_again or arguments.has("--ours --theirs -2 -3")
     for path, by_name in git.select(pathspecs).items():
-        if repository.status_of(path) == TRACKED and path not in repository.unmerged:
+        if merges_again and repository.merge_head:
+            repository.unstage(path, by_name)
+        if repository.status_of(path) == TRACKED and (
+            takes_conflicts or path not in repository.unmerged
+        ):
             repository.check_out(path, by_name)
 
 
@@ -79,7 +86,7 @@ def reset(git: Command) -> None:
             discard_submodules(git, [])
     elif arguments.has("--merge"):
         git.begin()
-        if staged := [Word(path) for path in git.repository.index]:
+        if staged := [Word(path) for path in (*git.repository.index, *git.repository.unmerged)]:
             overwrite(git, staged, "HEAD")
     elif not arguments.has("--soft --keep -p --patch"):
         git.disk.later(lambda: _reset_index(git, pathspecs))

@@ -7,6 +7,7 @@ import os
 from hookpack.runtime import _git, _status, process
 from protect_work.content import EDITED, IGNORED, NEW, NOTHING, STAGED, SUBMODULE, TRACKED
 from protect_work.disk import Entry
+from protect_work.places import private_folder
 from protect_work.vcs.checkout import Checkout
 
 TYPE_CHECKING = False
@@ -67,10 +68,26 @@ class Repository(Checkout):
                 self.disk.add(path, SUBMODULE)
             else:
                 self._read_tracked(path, code)
+        if (self.index or self.unmerged) and (head := self.merge_head):
+            from protect_work.vcs.git.merging import untouched_since_merge
+
+            whole = {path for path in self.index if self.first_held.get(path) == self.index[path]}
+            for path in untouched_since_merge(self, head, whole | self.unmerged):
+                self.disk.saved.update(self.first_held.get(path, ()))
+
+    @property
+    def merge_head(self) -> str:
+        return self.own_file("MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "REBASE_HEAD")
+
+    def own_file(self, *names: str) -> str:
+        """The first of these that the checkout's own part of `.git` has; empty if none."""
+        files = (os.path.join(private_folder(self.marker), name) for name in names)
+        return next(filter(os.path.exists, files), "")
 
     def _read_tracked(self, path: str, code: str) -> None:
         if "U" in code or code in ("AA", "DD"):
             self.unmerged.add(path)
+            self.advice = "copy the resolved files elsewhere, or finish the merge"
             code = " M"
         staged = edited = NOTHING
         if code[0] in "AMT":
@@ -89,6 +106,11 @@ class Repository(Checkout):
 
     def committed(self, path: str) -> bytes | None:
         return self.output("cat-file", "--filters", f"HEAD:{self.name(path)}")
+
+    def merged(self, path: str) -> bytes | None:
+        if not self.merge_head:
+            return None
+        return self.output("cat-file", "--filters", f"AUTO_MERGE:{self.name(path)}")
 
     def staged(self, path: str) -> bytes | None:
         return self.output("cat-file", "--filters", f":{self.name(path)}")

@@ -39,6 +39,7 @@ class Stash:
         for path in (*tracked, *untracked):
             holds = frozenset([(STASHED, f"{repository.name(path)} in {self.title}")])
             if path in tracked and path not in unlike_disk:  # It has been applied already.
+                repository.load()
                 holds = repository.first_held.get(path, NOTHING)
             self.files[path] = Entry(TRACKED if path in tracked else NEW, holds)
 
@@ -56,6 +57,7 @@ def stash(git: Command) -> None:
         git.disk.later(lambda: _push(git, arguments, []))
         git.disk.later(lambda: _apply(git, [], keeps=True))
     elif action == "drop":
+        git.repository.advice = "commit it, or keep the stash"
         for entry in _chosen(git, names):
             _drop(git, entry)
     elif action == "clear":
@@ -112,6 +114,7 @@ def _push(git: Command, arguments: Arguments, pathspecs: list[Word]) -> None:
 
 def _apply(git: Command, names: list[Word], keeps: bool) -> None:
     repository = git.repository
+    git.begin()
     for entry in _chosen(git, names)[:1]:
         entry.read(repository)
         for path, file in entry.files.items():
@@ -128,7 +131,7 @@ def _apply(git: Command, names: list[Word], keeps: bool) -> None:
 
 
 def _all(git: Command) -> list[Stash]:
-    git.begin()
+    git.disk.catch_up()
     repository = git.repository
     if not repository.knows_old_stashes:
         repository.knows_old_stashes = True
