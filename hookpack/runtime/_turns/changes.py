@@ -103,6 +103,13 @@ class Changes:
         share, name = max(shares, default=(0, ""))
         return name if share > 0.5 and self.is_new(path) else None
 
+    def open_conflict(self) -> str | None:
+        """A file that still has a merge's markers. Which side to keep may be the user's choice."""
+        for path in self.now.unmerged:
+            if b"\n>>>>>>> " in read_start(f"{self.root}/{path}", snapshot.MAX_HASHED_FILE):
+                return path
+        return None
+
     def outputs(self) -> set[str]:
         return set(self._start.outputs) - set(self.paths)
 

@@ -50,6 +50,7 @@ class Snapshot:
         self.files = files
         self.known = known
         self.committed: dict[str, str] = {}
+        self.unmerged: list[str] = []
 
     def digest(self) -> str:
         return file_name(repr((self.head, sorted(self.files.items()))))
@@ -73,8 +74,10 @@ def take(root: str, earlier: Snapshot | None = None, edits: Iterable[str] = ()) 
     status = git(root, *_STATUS) if is_git(root) else None
     if status is None:
         head, committed = "", dict.fromkeys([*edits, *walk(root)], ABSENT)
+        # Subversion keeps the local side of a conflict beside the file.
+        unmerged = [path.removesuffix(".mine") for path in committed if path.endswith(".mine")]
     else:
-        head, committed = _parse_status(status)
+        head, committed, unmerged = _parse_status(status)
     reader = _Reader(earlier.known if earlier else {})
     files = {}
     generated = generated_folders(root, committed)
@@ -84,7 +87,7 @@ def take(root: str, earlier: Snapshot | None = None, edits: Iterable[str] = ()) 
             if content != original:
                 files[path] = content
     taken = Snapshot(head, files, reader.known)
-    taken.committed = committed
+    taken.committed, taken.unmerged = committed, unmerged
     return taken
 
 
@@ -133,9 +136,9 @@ def walk(root: str) -> list[str]:
     return files
 
 
-def _parse_status(status: str) -> tuple[str, dict[str, str]]:
-    """The commit, and the id that it holds for each path listed."""
-    head, committed = "", {}
+def _parse_status(status: str) -> tuple[str, dict[str, str], list[str]]:
+    """The commit, the id that it holds for each path listed, and the paths in conflict."""
+    head, committed, unmerged = "", {}, []
     for row in status.split("\0"):
         if row.startswith("# branch.oid ") and "(" not in row:
             head = row[13:]
@@ -143,10 +146,12 @@ def _parse_status(status: str) -> tuple[str, dict[str, str]]:
             fields = row.split(" ", 8)
             committed[fields[8]] = git_id(fields[3], fields[6])
         elif row.startswith("u "):
-            committed[row.split(" ", 10)[10]] = "unmerged"
+            fields = row.split(" ", 10)
+            committed[fields[10]] = git_id(fields[4], fields[8])
+            unmerged.append(fields[10])
         elif row.startswith("? "):
             committed.setdefault(row[2:].rstrip("/"), ABSENT)
-    return head, committed
+    return head, committed, unmerged
 
 
 def git_id(mode: str, object_id: str) -> str:

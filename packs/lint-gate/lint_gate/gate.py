@@ -45,6 +45,9 @@ class Gate:
             self.event.log("stood-aside", "; ".join(self.plan.left_out[:5]))
         if not self.plan.jobs:
             return None
+        if path := self.changes.open_conflict():
+            self._stand_aside(f"nothing was linted, since {path} holds a merge conflict.")
+            return self._reply()
         if waiting := turn.waiting_for():
             self._stand_aside(f"it waits for background work to end ({', '.join(waiting)}).")
             return self._reply()

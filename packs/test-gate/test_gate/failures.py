@@ -50,6 +50,11 @@ _NEXT_SUITE = re.compile(
     r"\s*(?:PASS |\[pass\]|ok\s|Running |Doc-tests |test result: |Test Suites: )"
 )
 _COMPILER_ERROR = re.compile(r"^error(?:\[\w+\]|:)|[:)] error\b|^\[ERROR\] \S+:\[\d")
+# A copy of the project is built from nothing, and so prints more of these.
+_PROGRESS = re.compile(
+    r"(?:(?:\S*[/-])?(?:g?cc|[cg]\+\+|clang\S*|ar)|g?make\S*|\[(?: *\d+%|\d+/\d+|INFO)\]"
+    r"| +(?:Compiling|Finished|CC|CXX|LD)|> Task|\d+ actionable)(?: |$)"
+)
 # Where no test is named, a count may be all that shows a new failure, so other numbers stay.
 _TIMES_AND_PLACES = re.compile(
     r"/tmp/\S+|0x[0-9a-f]+|\d+(?:\.\d+)? ?m?s\b|\d+[.:,]\d[\d.:]*|:\d+|line \d+|\d{4,}"
@@ -58,6 +63,8 @@ _MOCHA_TOTAL = re.compile(r"^ +\d+ failing$", re.M)
 _CARGO_TARGET = "error: test failed"
 _GRADLE_TOTAL = re.compile(r"^\d+ tests? completed, \d+ failed", re.M)
 _GRADLE_TEST_TASK = re.compile(r"> Task \S*:(?!compile)\w*[tT]est FAILED")
+# Some runners also collect the tests of the agents' worktrees inside the project.
+_OTHER_WORKTREE = ".claude/worktrees/"
 _GO_PACKAGE = "FAIL\t"
 _MAKE_ERROR = re.compile(r"^g?make(?:\[\d+\])?: (?:\*\*\* )?\[.*\] .*$", re.M)
 _MAKE_TALK = re.compile(r"^g?make(?:\[\d+\])?: .*$", re.M)
@@ -91,8 +98,11 @@ def _failures_of_a_step(text: str) -> dict[str, str]:
     causes: dict[str, list[str]] = {}
     ends = [number for number, _ in starts[1:]] + [len(lines)]
     names = _named_once([found for _, found in starts], is_mocha=bool(_MOCHA_TOTAL.search(text)))
+    is_foreign = False
     for (number, found), end, name in zip(starts, ends, names):
-        if not name:
+        if not found[0].lstrip().startswith("●"):  # Jest names the file once, above its tests.
+            is_foreign = _OTHER_WORKTREE in name
+        if is_foreign or not name:
             continue
         rest = lines[number][found.end() :]
         below = lines[number + 1 : min(end, number + _DETAIL_LINES)]
@@ -147,6 +157,7 @@ def _collection_error(lines: list[str], name: str) -> list[str]:
 
 def _unnamed(lines: list[str]) -> dict[str, str]:
     """A compiler's errors, or a script's words. Only the same ones again count as the same."""
+    lines = [line for line in lines if line and not _PROGRESS.match(line)]
     errors = list(filter(_COMPILER_ERROR.search, lines)) or ["\n".join(lines)]
     digests = [
         file_name(repr(sorted(_TIMES_AND_PLACES.sub("", text).split("\n")))) for text in errors

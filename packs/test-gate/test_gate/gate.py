@@ -77,6 +77,9 @@ class Gate:
                 advice = "Configure a build with `cmake -B build`, or set one"
             note = f"no test command was found for the changes in {root}. {advice}: {self._setting}"
             self._stand_aside(f"the tests could not run: {note}", once=True)
+        elif path := self.changes.open_conflict():
+            self._stand_aside(f"the tests were not run, since {path} holds a merge conflict.")
+            return []
         elif tasks := self.turn.waiting_for():
             self._stand_aside(f"the tests wait for background work to end: {'; '.join(tasks)}.")
             return []
@@ -113,7 +116,8 @@ class Gate:
             if not rest or rest.failures:
                 return reason
             result.stopped_early = not rest.passed
-        self._stand_aside(report.only_old_failures(job, result), once=True)
+        others_wrote = bool(self.changes.contents.keys() - self.changes.paths)
+        self._stand_aside(report.only_old_failures(job, result, others_wrote), once=True)
         return ""
 
     def _run(self, job: Job) -> str:
@@ -147,6 +151,8 @@ class Gate:
         if flaky:
             note = f"some tests are flaky. They failed and then passed in {report.label(job)}."
             self._stand_aside(f"{note}\n{report.listed(flaky)}")
+        elif result.passed:
+            self._stand_aside(f"only other worktrees' tests fail in {job.label}.", once=True)
         if result.new and result.doubt:
             note = f"an older failure may be taken for a new one, since {result.doubt}."
             self._stand_aside(note, once=True)

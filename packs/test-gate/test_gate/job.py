@@ -15,7 +15,7 @@ class Job:
 
     `obstacle` is why it cannot be run as things stand. `program` is its interpreter's path, if any.
     `past_failures` runs the tests that a failure keeps this command from reaching.
-    `builds` are commands that bring up to date what the tests import from other packages.
+    `builds` has a command for each other package whose build output the tests import.
     """
 
     def __init__(
@@ -27,11 +27,11 @@ class Job:
         self.obstacle = obstacle
         self.program = program
         self.past_failures: Job | None = None
-        self.builds: list[str] = []
+        self.builds: dict[str, str] = {}
 
     @property
     def label(self) -> str:
-        return f"`{' && '.join([*self.builds, self.command])}` in {self.folder}"
+        return f"`{' && '.join([*self.builds.values(), self.command])}` in {self.folder}"
 
     def with_command(self, command: str, folder: str = "") -> Job:
         job = Job(command, folder or self.folder, self.why)

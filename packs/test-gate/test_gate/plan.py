@@ -5,10 +5,12 @@ from __future__ import annotations
 import os
 from functools import cache
 
+from hookpack.runtime._consent import source_checkout
 from hookpack.runtime._turns.snapshot import BUILD_FOLDERS, BY_PRODUCTS
 from hookpack.runtime.errors import PackError
 from hookpack.runtime.paths import absolute, ancestors, relative, work_root
 from hookpack.runtime.patterns import Patterns
+from hookpack.runtime.text import shell_word
 from test_gate import node
 from test_gate.dependents import affected_packages
 from test_gate.job import FROM_OPTIONS, Job, names_in
@@ -58,8 +60,19 @@ def plan(root: str, project: str, options: dict[str, Any], changes: list[str]) -
             others.append(path)
     if others and options["command"]:
         commands, others = [*commands, options["command"]], []
-    jobs = [Job(command, home, FROM_OPTIONS) for command in dict.fromkeys(commands)]
+    jobs = [_configured(command, home, root) for command in dict.fromkeys(commands)]
     return jobs + (_found(root, home, others) if others else [])
+
+
+def _configured(command: str, home: str, root: str) -> Job:
+    """A worktree with no virtualenv uses its main checkout's."""
+    word, space, rest = command.partition(" ")
+    if word.removeprefix("./").startswith((".venv/", "venv/")) and (main := source_checkout(root)):
+        theirs = absolute(word, absolute(relative(home, root) or ".", main))
+        if not os.path.exists(f"{home}/{word}") and os.path.exists(theirs):
+            program = shell_word(theirs)
+            return Job(program + space + rest, home, FROM_OPTIONS, program=program)
+    return Job(command, home, FROM_OPTIONS)
 
 
 def _found(root: str, home: str, changes: list[str]) -> list[Job]:
@@ -96,7 +109,9 @@ def _found(root: str, home: str, changes: list[str]) -> list[Job]:
         packages = [
             os.path.dirname(f"{root}/{path}") for path in dependents.get(manifest or "", [])
         ]
-        job.builds = [line for at in packages if (line := node.build_command(at, job.folder, root))]
+        job.builds = {
+            at: line for at in packages if (line := node.build_command(at, job.folder, root))
+        }
     return jobs
 
 

@@ -35,14 +35,13 @@ def block_reason(job: Job, result: Result, text: str, attempt: str) -> str:
     return opening + output.excerpt(text, MAX_REASON - output.width(opening), result.new)
 
 
-def only_old_failures(job: Job, result: Result) -> str:
-    names = listed(list(result.failures))
+def only_old_failures(job: Job, result: Result, others_wrote: bool) -> str:
+    how = "even without this turn's changes" if others_wrote else "as they did before"
     if result.stopped_early:
-        return (
-            f"the changes may be untested. The tests fail as they did before, and any that come "
-            f"after that failure did not run: {label(job)}.\n{names}"
-        )
-    return f"no new failure, but the tests still fail as they did before: {label(job)}.\n{names}"
+        news = f"the changes may be untested. The tests fail {how}, and any later ones did not run"
+    else:
+        news = f"no new failure, but the tests still fail {how}"
+    return f"{news}: {label(job)}.\n{listed(list(result.failures))}"
 
 
 def label(job: Job) -> str:

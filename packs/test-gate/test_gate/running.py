@@ -58,6 +58,7 @@ class Runner:
         self.event = event
         self.root = os.path.realpath(root)
         self._shell_environment: dict[str, str] = {}
+        self._built: set[str] = set()
 
     def run(self, job: Job, timeout: float, copy: StartingCopy | None = None) -> Run:
         env = self._environment(job, copy)
@@ -66,7 +67,10 @@ class Runner:
         probe = Probe(self.event.session_dir(), others, here) if others else None
         if probe:
             probe.join(env)
-        line = " && ".join([*job.builds, f"{{ {job.command}\n}}"]) if job.builds else job.command
+        builds = [
+            line for package, line in job.builds.items() if copy or package not in self._built
+        ]
+        line = " && ".join([*builds, f"{{ {job.command}\n}}"]) if builds else job.command
         argv = ["bash" if shutil.which("bash") else "sh", "-c", line]
         began = time.monotonic()
         try:
@@ -78,6 +82,8 @@ class Runner:
         seconds = time.monotonic() - began
         text = output.clean(done.stdout)
         status = done.returncode or int(hides_failure(job.command, text))
+        if not (status or copy):
+            self._built.update(job.builds)
         return Run(status, text, done.timed_out, seconds, strays)
 
     def _environment(self, job: Job, copy: StartingCopy | None) -> dict[str, str]:

@@ -68,6 +68,7 @@ _NOT_FETCHED = re.compile(
     r"|one of its dependencies could not be resolved|Non-resolvable (?:parent|import) POM"
     r"|Plugin \[id: .*\] was not found|No cached version of \S+|you're using offline mode"
     r"|but --offline was specified|Network access disabled by the environment"
+    r"|Cannot access \S+ .* in offline mode"
 )
 _MISSING_MODULE = re.compile(
     r"""(?:ModuleNotFoundError: No module named|Cannot find (?:module|package)"""

@@ -48,8 +48,9 @@ def test_an_editable_install_does_not_make_a_break_look_old(box):
     assert edit(box, "src/app.py", "def two():\n    return 3\n").blocked
 
 
-def test_a_worktrees_own_code_is_tested_with_the_main_virtualenv(box):
-    start(box, editable_project(box))
+@pytest.mark.parametrize("options", [{}, {"command": ".venv/bin/python -m pytest tests"}])
+def test_a_worktrees_own_code_is_tested_with_the_main_virtualenv(box, options):
+    start(box, editable_project(box), **options)
     tree = box.project / ".claude/worktrees/w"
     box.git("worktree", "add", "-q", "--detach", tree)
     stop = edit(box, tree / "src/app.py", "def two():\n    return 3\n", cwd=tree)

@@ -162,3 +162,24 @@ def test_a_c_programs_failure_is_named_and_shown_among_passes_and_warnings(line,
     text = f"{noise}{line}\n{noise}done"
     assert list(failures_in(text, "/app")) == [name]
     assert excerpt(text, 300, [name]) == f"{line}\ndone"
+
+
+def test_an_open_conflict_is_left_to_the_user_and_its_resolution_is_checked(box):
+    need("ruff")
+    box.install("lint-gate")
+    start(box, {**PYTEST, "ruff.toml": ""})
+    for branch, value in (("theirs", "1 + 1"), ("ours", "4 - 2")):
+        box.git("checkout", "-qb", branch, "main")
+        box.write("app.py", f"def two():\n    return {value}\n")
+        box.git("commit", "-qam", branch)
+    box.git("rebase", "theirs", check=False)
+    stop = box.fire("Stop")
+    assert (stop.blocked, stop.message.count("app.py holds a merge conflict")) == (False, 2)
+    assert "assert 3 == 2" in edit(box, "app.py", "def two():\n    return 3\n").reason
+
+
+@pytest.mark.parametrize("report", [" FAIL  {}a.test.js > {}", "FAIL {}a.test.js\n  ● {}"])
+def test_failures_in_another_agents_worktree_do_not_count(report):
+    theirs, ours = report.format(".claude/worktrees/w/", "theirs"), report.format("", "ours")
+    assert failures_in(theirs, "/app") == {}
+    assert failures_in(f"{theirs}\n{ours}", "/app") == failures_in(ours, "/app") != {}

@@ -49,6 +49,12 @@ def test_another_error_in_the_same_test_is_another_failure():
     ("before", "after", "is_new"),
     [
         ("3 checks went wrong in 0.5s", "3 checks went wrong in 1.25s", False),
+        ("cc a.c -o a\n./a\n3 checks went wrong", "./a\n3 checks went wrong", False),
+        (
+            "[INFO] Compiling\n[ERROR] 2 violations",
+            "[INFO] Up to date\n[ERROR] 2 violations",
+            False,
+        ),
         ("3 checks went wrong", "4 checks went wrong", True),
         ("Compiling a\na.c:3:1: error: x\na.c:9:1: error: y", "a.c:4:1: error: x", False),
         ("a.c:3:1: error: x", "a.c:3:1: error: x\na.c:9:1: error: x", True),
