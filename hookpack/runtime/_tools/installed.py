@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from hookpack.runtime._tools.usage import Usage
 
 _NODE_LIB = "Scripts" if os.name == "nt" else "lib"
+_FORCED_COLOUR = ("FORCE_COLOR", "CLICOLOR_FORCE")
 # For tools that fetch plugins, settings or a runtime, and have no offline switch.
 NO_DOWNLOADS = "hookpack-never-downloads://"
 VOID_PROXY = {
@@ -26,6 +27,9 @@ def find_installed(
 ) -> tuple[str, dict[str, str]] | None:
     name, folder = usage.tool.command[0], usage.folders[0].path
     env = {**programs.offline_environment(base), "RUST_LOG": "error", "PYTHONUTF8": "1"}
+    env = {key: value for key, value in env.items() if key not in _FORCED_COLOUR} | {
+        "NO_COLOR": "1"
+    }
     if os.path.dirname(name):
         program = programs.find_in_project(name, folder, project)
         return (program, env) if program else None

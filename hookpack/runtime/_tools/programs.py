@@ -79,8 +79,5 @@ def first_program(places: Iterable[str], name: str) -> str | None:
 
 
 def offline_environment(base: Mapping[str, str] | None = None) -> dict[str, str]:
-    """`base`, or this process's environment, with downloads and colour turned off."""
-    env = {**(os.environ if base is None else base), **_OFFLINE, "NO_COLOR": "1"}
-    for variable in ("FORCE_COLOR", "CLICOLOR_FORCE"):
-        env.pop(variable, None)
-    return env
+    """`base`, or this process's environment, with downloads turned off."""
+    return {**(os.environ if base is None else base), **_OFFLINE}

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from hookpack.runtime._turns.snapshot import ABSENT, BY_PRODUCTS, Snapshot, git, git_id
+from hookpack.runtime._turns.snapshot import ABSENT, Snapshot, counts, git, git_id
 
 MAX_REFLOG = 200
 _MAKES_A_COMMIT = ("commit", "cherry-pick", "revert", "am")
@@ -23,7 +23,7 @@ class Differences:
         self.contents = {
             path: after.get(path, "committed")
             for path in sorted({*between, *old.files, *new.files})
-            if before.get(path, ABSENT) != after.get(path) and _counts(path)
+            if before.get(path, ABSENT) != after.get(path) and counts(path)
         }
         self.written = {path: before.get(path, ABSENT) for path in self.contents}
         committed = _committed_beside_a_move(root, old.head, began) if between else None
@@ -34,10 +34,6 @@ class Differences:
                 for path in self.contents
                 if path in committed or path in new.files
             }
-
-
-def _counts(path: str) -> bool:
-    return BY_PRODUCTS.isdisjoint(path.split("/"))
 
 
 def _diff(root: str, old: str, new: str) -> dict[str, tuple[str, str]]:

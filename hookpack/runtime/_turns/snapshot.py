@@ -70,6 +70,18 @@ def is_git(root: str) -> bool:
     return os.access(f"{root}/.git", os.F_OK)
 
 
+def counts(path: str) -> bool:
+    return BY_PRODUCTS.isdisjoint(path.split("/"))
+
+
+def project_files(root: str, *pathspecs: str) -> list[str]:
+    """All that are not ignored. Only git narrows them to the `pathspecs`."""
+    if not is_git(root):
+        return walk(root)
+    listed = git(root, "ls-files", "-zco", "--exclude-standard", "--", *pathspecs) or ""
+    return list(filter(counts, listed.split("\0")[:-1]))
+
+
 def take(root: str, earlier: Snapshot | None = None, edits: Iterable[str] = ()) -> Snapshot:
     status = git(root, *_STATUS) if is_git(root) else None
     if status is None:
@@ -82,7 +94,7 @@ def take(root: str, earlier: Snapshot | None = None, edits: Iterable[str] = ()) 
     files = {}
     generated = generated_folders(root, committed)
     for path, original in committed.items():
-        if BY_PRODUCTS.isdisjoint(path.split("/")) and (original or not path.startswith(generated)):
+        if counts(path) and (original or not path.startswith(generated)):
             content = reader.identify(f"{root}/{path}")
             if content != original:
                 files[path] = content

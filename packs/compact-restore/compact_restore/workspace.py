@@ -61,7 +61,7 @@ def changed_since(root: str, began: str) -> list[str]:
         return []
     times = {}
     for name in _in_git(root, began) if snapshot.is_git(root) else snapshot.walk(root):
-        if name and snapshot.BY_PRODUCTS.isdisjoint(name.split("/")):
+        if name and snapshot.counts(name):
             try:
                 seconds = changed_ns(os.lstat(f"{root}/{name}")) / 1e9
             except OSError:

@@ -7,6 +7,7 @@ import sys
 from format_on_edit.choice import Skip, choose
 from format_on_edit.hazards import reason_to_leave
 from format_on_edit.options import formatters_of, timeout_of
+from format_on_edit.quirks import is_found_by_a_run
 from format_on_edit.running import arguments, obstacle, runner_for, working_folder
 from hookpack.runtime._tools.folders import MAX_BYTES
 from hookpack.runtime._tools.installed import missing
@@ -40,7 +41,7 @@ def _explanation(path: str, pack: Pack) -> str:
         return f"not formatted: {choices[0].tool.name} {missing(choices[0])}"
     usage = runner.usage
     command = " ".join(map(shell_word, [runner.program, *arguments(usage, "COPY")]))
-    or_new = ", or is new" if usage.is_covered else ""
+    or_new = ", or is new" if usage.is_covered and is_found_by_a_run(usage) else ""
     lines = [
         usage.tool.name,
         f"  why:     {usage.why}, in {usage.folder.path}",

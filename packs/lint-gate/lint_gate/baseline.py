@@ -21,9 +21,9 @@ if TYPE_CHECKING:
 class Baseline:
     """`known` holds the answers of this turn's earlier Stops, and gets those of this one."""
 
-    def __init__(self, changes: Changes, known: dict[str, list[list[Any]]]) -> None:
+    def __init__(self, changes: Changes) -> None:
         self.changes = changes
-        self.known = known
+        self.known: dict[str, list[list[Any]]] = {}
         self._changed = set(changes.paths)
         self._edits = Edits(self._versions)
         self._copy: StartingCopy | None = None

@@ -5,20 +5,19 @@ from __future__ import annotations
 import time
 
 from hookpack.runtime import state
+from hookpack.runtime._turns.environment import shell_environment
 from hookpack.runtime.errors import PackError
 from hookpack.runtime.reply import Reply
 from hookpack.runtime.text import printable
+from lint_gate.baseline import Baseline
+from lint_gate.findings import Finding
 from lint_gate.plan import Plan
+from lint_gate.running import CouldNotRun, Failed, LeadsBack, Runner
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
-
     from hookpack.runtime._turns.changes import Changes
     from hookpack.runtime.event import Event
-    from lint_gate.baseline import Baseline
-    from lint_gate.findings import Finding
-    from lint_gate.running import Runner
 
 FORMAT = 1
 MAX_TIMEOUT_S = 1800  # the client's own limit, in hooks.json, is just above
@@ -36,8 +35,7 @@ class Gate:
         self.plan = Plan(changes.root, changes.paths, self.options)
         self.plan.add_reconfigured(changes)
         self.for_user: list[str] = []
-        self._old: dict[str, list[list[Any]]] = {}
-        self._baseline: Baseline | None = None
+        self.baseline = Baseline(changes)
 
     def decide(self) -> Reply | None:
         turn = self.changes.turn
@@ -73,22 +71,19 @@ class Gate:
         if last.get("turn") == turn:
             if last["tree"] == tree:
                 return list(last["new"])
-            self._old = last["old"]
+            self.baseline.known = last["old"]
         try:
             new, is_whole = self._lint()
         finally:
-            if self._baseline:
-                self._baseline.close()
+            self.baseline.close()
         # A linter that could not run may be installed by the next Stop.
-        fields = {"turn": turn, "tree": tree if is_whole else "", "new": new, "old": self._old}
+        tree = tree if is_whole else ""
+        fields = {"turn": turn, "tree": tree, "new": new, "old": self.baseline.known}
         state.write_record(path, FORMAT, fields)
         return new
 
     def _lint(self) -> tuple[list[str], bool]:
         """The new findings, and whether every linter ran."""
-        from hookpack.runtime._turns.environment import shell_environment
-        from lint_gate.running import CouldNotRun, Runner
-
         env = shell_environment(self.event)
         deadline = time.monotonic() + self.options["timeout"]
         new: dict[str, str] = {}
@@ -114,31 +109,20 @@ class Gate:
 
     def _found_by(self, runner: Runner) -> list[Finding]:
         """A configuration that the turn broke is a finding too."""
-        from lint_gate.findings import Finding
-        from lint_gate.running import Failed
-
         job = runner.job
         try:
             return runner.lint(list(job.files))
         except Failed as error:
-            if not job.changed_config or not self._start().could_be_linted(runner):
+            if not job.changed_config or not self.baseline.could_be_linted(runner):
                 raise
             return [
                 Finding(job.changed_config, 1, 1, "configuration", f"{job.linter.name} {error}")
             ]
 
-    def _start(self) -> Baseline:
-        from lint_gate.baseline import Baseline
-
-        self._baseline = self._baseline or Baseline(self.changes, self._old)
-        return self._baseline
-
     def _new_among(self, found: list[Finding], runner: Runner) -> list[Finding]:
-        from lint_gate.running import CouldNotRun, LeadsBack
-
         name = runner.job.linter.name
         try:
-            new = self._start().new_among(found, runner)
+            new = self.baseline.new_among(found, runner)
         except LeadsBack as error:
             self._stand_aside(
                 f"every finding counts as new. On the turn's starting content, {name} {error}"
@@ -149,7 +133,7 @@ class Gate:
                 f"only findings on changed lines count. On the turn's starting content, "
                 f"{name} {error}"
             )
-            return self._start().on_rewritten_lines(found)
+            return self.baseline.on_rewritten_lines(found)
         if old := next((f for f in found if f.stops_the_linter() and f not in new), None):
             self._stand_aside(f"an older error in {old.file} keeps {name} from some of its checks.")
         return new

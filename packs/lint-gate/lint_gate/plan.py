@@ -9,6 +9,7 @@ from hookpack.runtime._tools import signs
 from hookpack.runtime._tools.folders import Folder
 from hookpack.runtime._tools.shebangs import typed_name
 from hookpack.runtime._tools.usage import usage_of
+from hookpack.runtime._turns.snapshot import project_files
 from hookpack.runtime.errors import PackError
 from lint_gate import quirks, settings
 from lint_gate.table import LINTERS
@@ -61,8 +62,9 @@ class Plan:
             for linter in self.linters:
                 if settings.reconfigures(path, linter, changes) and not self.excludes(path):
                     folder = path.removesuffix(os.path.basename(path))
-                    for name in settings.files_below(self.root, folder):
-                        self._add(name, [linter], path)
+                    for name in project_files(self.root):
+                        if name.startswith(folder):
+                            self._add(name, [linter], path)
 
     def excludes(self, name: str) -> bool:
         if not _NOT_OURS.isdisjoint(name.split("/")) or name.startswith(".claude/hookpack"):

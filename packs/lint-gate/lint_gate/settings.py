@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 
 from hookpack.runtime._tools.folders import MAX_BYTES
-from hookpack.runtime._turns import snapshot
 from hookpack.runtime.files import read_start
 
 TYPE_CHECKING = False
@@ -25,13 +24,6 @@ def reconfigures(path: str, linter: Linter, changes: Changes) -> bool:
         return False
     now = read_start(f"{changes.root}/{path}", MAX_BYTES)
     return _own_part(before, starts, key) != _own_part(now, starts, key)
-
-
-def files_below(root: str, folder: str) -> list[str]:
-    if not snapshot.is_git(root):
-        return [path for path in snapshot.walk(root) if path.startswith(folder)]
-    listed = snapshot.git(root, "ls-files", "-zco", "--exclude-standard") or ""
-    return [path for path in listed.split("\0") if path and path.startswith(folder)]
 
 
 def _own_part(data: bytes, starts: tuple[str, ...], key: str) -> object:

@@ -36,14 +36,9 @@ def agent_has_passed(job: Job, changes: Changes, relevance: Relevance) -> bool:
 def _has_changed_since(moment: float, changes: Changes, relevance: Relevance) -> bool:
     """Every file is looked at, since one that was put back to its commit is in no status."""
     root, later = changes.root, changes.activity(moment)
-    if snapshot.is_git(root):
-        listed = snapshot.git(root, "ls-files", "-z", "--recurse-submodules")
-        if listed is None:
-            return True
-        files = {*listed.split("\0")[:-1], *changes.now.files, *changes.contents}
-    else:
-        files = {*changes.now.files, *changes.contents}
-    files = {path for path in files if snapshot.BY_PRODUCTS.isdisjoint(path.split("/"))}
+    tracked = snapshot.git(root, "ls-files", "-z", "--recurse-submodules") or ""
+    files = {*tracked.split("\0")[:-1], *changes.now.files, *changes.contents}
+    files = set(filter(snapshot.counts, files))
     newer = {path for path in files if _changed_at(f"{root}/{path}") > moment}
     if relevance.among(newer | (later.edited & files)):
         return True

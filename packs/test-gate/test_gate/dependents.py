@@ -28,13 +28,7 @@ _MANIFESTS = {
 def affected_packages(root: str, paths: list[str]) -> dict[str, list[str]]:
     """The manifest of each, with those of the changed or affected packages that it needs, in an
     order in which they can be built."""
-    if snapshot.is_git(root):
-        patterns = [f":(glob)**/{name}" for name in _MANIFESTS]
-        listed = snapshot.git(root, "ls-files", "-zco", "--exclude-standard", "--", *patterns)
-        files = (listed or "").split("\0")
-    else:
-        files = snapshot.walk(root)
-    files = [path for path in files if snapshot.BY_PRODUCTS.isdisjoint(path.split("/"))]
+    files = snapshot.project_files(root, *(f":(glob)**/{name}" for name in _MANIFESTS))
     found = {}
     for kind in _MANIFESTS:
         manifests = [path for path in files if os.path.basename(path) == kind]

@@ -7,16 +7,12 @@ import re
 
 from hookpack.runtime._consent import source_checkout
 from hookpack.runtime._facts.toolchains import NODE_LOCK_FILES
+from hookpack.runtime._tools.folders import Folder
 from hookpack.runtime._turns.snapshot import BUILD_FOLDERS, git, is_git
-from hookpack.runtime.fastjson import loads
 from hookpack.runtime.paths import ancestors, relative
 from hookpack.runtime.text import shell_word
 from test_gate.job import Job, names_in, read
 from test_gate.steps import without_first_check
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
 
 _SCRIPTS = ("test:unit", "test-unit", "unit", "test:fast", "test", "test:ci", "test:run")
 _LOCKS = {"pnpm-workspace.yaml": "pnpm", **NODE_LOCK_FILES}
@@ -30,20 +26,17 @@ _BROAD = re.compile(
 
 def is_broad(job: Job) -> bool:
     """Whether the script runs every package's tests, or drives a browser."""
-    scripts = (_parse(read(job.folder, "package.json")) or {}).get("scripts")
     name = job.command.partition(" run ")[2].partition(" ")[0]
-    script = scripts.get(name) if job.why == "package.json" and isinstance(scripts, dict) else ""
-    return bool(_BROAD.search(str(script)))
+    return job.why == "package.json" and bool(_BROAD.search(_scripts(job.folder).get(name, "")))
 
 
 def build_command(package: str, user: str, root: str) -> str:
     """What to run in the folder `user` if it imports the build output of `package`."""
-    manifest = _parse(read(package, "package.json")) or {}
-    scripts = manifest.get("scripts")
-    script = scripts.get("build") if isinstance(scripts, dict) else None
-    entries = str([manifest.get(key) for key in ("main", "module", "exports", "bin")])
-    if not isinstance(script, str) or _WATCH.search(script) or _BROAD.search(script):
+    script = _scripts(package).get("build")
+    if not script or _WATCH.search(script) or _BROAD.search(script):
         return ""
+    manifest = Folder(package).package()
+    entries = str([manifest.get(key) for key in ("main", "module", "exports", "bin")])
     files = re.findall(r"'(?:\./)?([\w.-][^']*\.[cm]?js)'", entries)
     if is_git(root):
         is_built = bool(files and git(package, "check-ignore", "--", *files))
@@ -54,21 +47,17 @@ def build_command(package: str, user: str, root: str) -> str:
 
 
 def find(folder: str, root: str) -> Job | None:
-    text = read(folder, "package.json")
-    if not text:
+    if not (text := read(folder, "package.json")):
         return None
-    manifest = _parse(text)
-    if manifest is None:  # Broken, perhaps by the agent: the package manager will say how.
-        return Job(f"{_manager(folder, root)} run test", folder, "package.json")
-    scripts = manifest.get("scripts")
-    scripts = scripts if isinstance(scripts, dict) else {}
     manager = _manager(folder, root)
-    obstacle = _borrowed_packages(root)
+    if '"test' in text and not Folder(folder).package():
+        # Broken, perhaps by the agent: the package manager will say how.
+        return Job(f"{manager} run test", folder, "package.json")
+    scripts, obstacle = _scripts(folder), _borrowed_packages(root)
     usable = {
         name: body
         for name in _SCRIPTS
-        if isinstance(body := scripts.get(name), str)
-        and body.strip()
+        if (body := scripts.get(name))
         and "no test specified" not in body
         and not _WATCHER.search(body)
     }
@@ -123,12 +112,10 @@ def _borrowed_packages(root: str) -> str:
     return ""
 
 
-def _parse(text: str) -> dict[str, Any] | None:
-    try:
-        manifest = loads(text.encode())
-    except (ValueError, RecursionError):
-        return None
-    return manifest if isinstance(manifest, dict) else None
+def _scripts(folder: str) -> dict[str, str]:
+    scripts = Folder(folder).package().get("scripts")
+    found = scripts.items() if isinstance(scripts, dict) else ()
+    return {name: body for name, body in found if isinstance(body, str) and body.strip()}
 
 
 def _manager(folder: str, root: str) -> str:

@@ -222,7 +222,7 @@ def test_only_the_changed_member_of_a_cargo_workspace_is_tested(box):
     box.write("a/src/lib.rs", files["a/src/lib.rs"] + "\n")
     assert not box.fire("Stop").stdout
     box.write("b/src/lib.rs", files["b/src/lib.rs"] + "\n")
-    assert box.fire("Stop").blocked
+    assert "project/b.\n- t" in box.fire("Stop").message
 
 
 def test_a_virtualenv_without_pytest_is_reported_as_that(box):
