@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from hookpack.cli.common import existing_folder, named_projects
+from hookpack.cli.projects import existing_folder, named_projects
 from hookpack.cli.ui import outcome, output
 from hookpack.cli.ui.adoption import offer_adoption
 from hookpack.cli.ui.consent import Consent, confirm, confirm_signer

@@ -1,17 +1,13 @@
-"""The command line: finds the subcommand, and turns every failure into a sentence."""
+"""The command line: finds the subcommand, and parses its arguments."""
 
 import importlib
-import sys
 from pathlib import Path
 
 import click
 
 from hookpack import __version__
 from hookpack.cli.main import COMMANDS, INTERRUPTED
-from hookpack.cli.ui import output
-from hookpack.errors import HookpackError
-
-_BUG = 3
+from hookpack.cli.projects import NAMED
 
 
 class _LazyGroup(click.Group):
@@ -46,8 +42,7 @@ class _LazyGroup(click.Group):
     help="The project. Repeat it to run the command in several.",
 )
 @click.version_option(__version__, message="hookpack %(version)s")
-@click.pass_context
-def hookpack(context: click.Context, directories: tuple[Path, ...]) -> None:
+def hookpack(directories: tuple[Path, ...]) -> None:
     """Install signed packs of Claude Code hooks.
 
     \b
@@ -56,7 +51,7 @@ def hookpack(context: click.Context, directories: tuple[Path, ...]) -> None:
       hookpack install protect-files    show what it will run, ask, install it
       hookpack -C api -C web verify     check two projects
     """
-    context.obj = directories
+    NAMED.set(directories)
 
 
 def run() -> int:
@@ -70,24 +65,4 @@ def run() -> int:
         return error.exit_code
     except click.Abort:
         return INTERRUPTED
-    except (HookpackError, OSError) as error:
-        output.failure(error)
-        return 1
-    except Exception as error:
-        output.failure(f"This is a bug in hookpack: {error!r}. {_keep_traceback()}")
-        return _BUG
     return int(status or 0)
-
-
-def _keep_traceback() -> str:
-    import traceback
-
-    from hookpack.runtime.state import state_dir
-
-    report = f"hookpack {__version__}, Python {sys.version}\n{traceback.format_exc()}"
-    try:
-        log = Path(state_dir(), "crash.log")
-        log.write_text(report, encoding="utf-8", errors="backslashreplace")
-    except OSError:
-        return report
-    return f"Please report it with {log}."

@@ -73,6 +73,7 @@ def _run() -> int:
 
         if (status := start_unless_review_is_due(sys.argv[2:])) is not None:
             return status
-    from hookpack.cli.group import run
+    from hookpack.cli.failures import reporting
+    from hookpack.cli.shortcuts import run
 
-    return run()
+    return reporting(run)

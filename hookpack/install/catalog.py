@@ -1,6 +1,7 @@
 """The indexes as one command sees them: each fetched once, and each bundle verified once."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from hookpack.bundle.bundle import Bundle
@@ -60,9 +61,13 @@ class Catalog:
             ("index", source.alias), lambda: open_source(source, self.progress, seconds)
         )
 
-    def refresh_the_rest(self) -> None:
-        """For a command that may use the network, once it has asked the indexes that it needs."""
-        refresh_in_background(but=tuple(self._asked))
+    @contextmanager
+    def refreshing(self) -> Iterator[None]:
+        """For a command that may use the network: afterwards, the indexes that it did not ask."""
+        try:
+            yield
+        finally:
+            refresh_in_background(but=tuple(self._asked))
 
     def open_if_reachable(self, source: "Source") -> "OpenIndex | None":
         """The index if it answers soon and well; else a warning."""

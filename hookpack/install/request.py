@@ -1,6 +1,6 @@
 """From what `hookpack install` was asked, and what its user then chose, to a plan."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from hookpack.errors import HookpackError
 from hookpack.install.candidate import Candidate
@@ -19,7 +19,7 @@ def plan_request(
     catalog: Catalog,
     scope: Scope,
     requests: list[str],
-    settings: list[tuple[str, str, str]],
+    settings: Sequence[tuple[str, str, str]],
     agents: Collection[str] = (),
 ) -> Plan:
     """Each setting is a pack, a key and the value as it was typed."""

@@ -27,7 +27,7 @@ def test_wrong_usage_exits_2(box, args):
 
 
 def test_a_bug_is_a_sentence_and_a_log(monkeypatch, capsys, scratch_home):
-    monkeypatch.setattr("hookpack.cli.commands.list.check_scope", lambda scope: 1 / 0)
+    monkeypatch.setattr("hookpack.cli.listing.check_scope", lambda scope: 1 / 0)
     monkeypatch.setattr(sys, "argv", ["hookpack", "-C", str(scratch_home), "list"])
     with pytest.raises(SystemExit, match="3"):
         main.main()
@@ -128,3 +128,16 @@ def test_run_verifies_then_runs_in_the_users_folder(box):
 def test_a_misspelt_command_gets_a_suggestion(box):
     done = box.hookpack("instal", check=False)
     assert (done.returncode, "Did you mean install?" in done.stderr) == (2, True)
+
+
+def test_the_shortcuts_load_no_parser_and_do_what_the_parsed_lines_do(box):
+    def output_of(*words):
+        done = box.hookpack(*words, env={"PYTHONPROFILEIMPORTTIME": 1})
+        return done.stdout, "click.core" in done.stderr
+
+    installed, has_parser = output_of("-C", ".", "install", "-y", "session-log")
+    listed, has_parser_too = output_of("list")
+    assert not (has_parser or has_parser_too)
+    assert output_of("list", "--format", "text") == (listed, True)
+    box.hookpack("uninstall", "--all")
+    assert output_of("install", "session-log", "--yes", "--scope", "project") == (installed, True)

@@ -8,7 +8,8 @@ import click
 
 from hookpack.audit.model import Audit
 from hookpack.audit.scan import audit_bundle, audit_repository_or_pack
-from hookpack.cli.common import fingerprint_option, in_each_project, named_directories
+from hookpack.cli.common import fingerprint_option
+from hookpack.cli.projects import in_each_project, named_directories
 from hookpack.cli.ui import output
 from hookpack.diagnostics import LEVELS
 from hookpack.errors import HookpackError

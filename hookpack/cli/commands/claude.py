@@ -8,7 +8,7 @@ from pathlib import Path
 
 import click
 
-from hookpack.cli.common import in_each_folder, named_directories
+from hookpack.cli.projects import in_each_folder, named_directories
 from hookpack.cli.ui import output
 from hookpack.consent import client
 from hookpack.consent.gate import unloaded_guards

@@ -6,7 +6,8 @@ from typing import Any
 import click
 
 from hookpack.cli import completion
-from hookpack.cli.common import format_option, in_each_project, managed_option, scope_option
+from hookpack.cli.common import format_option, managed_option, scope_option
+from hookpack.cli.projects import in_each_project
 from hookpack.cli.ui import output
 from hookpack.cli.ui.consent import mention_trust
 from hookpack.install import configure

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from hookpack.cli.common import in_each_project
+from hookpack.cli.projects import in_each_project
 from hookpack.cli.ui import output
 from hookpack.cli.ui.changes import show_change
 from hookpack.project.comparison import FileChange, compare, unpack

@@ -6,7 +6,8 @@ from typing import Any
 
 import click
 
-from hookpack.cli.common import format_option, in_each_project, managed_option, named_directories
+from hookpack.cli.common import format_option, managed_option
+from hookpack.cli.projects import in_each_project, named_directories
 from hookpack.cli.ui import output
 from hookpack.diagnostics import Diagnostic
 from hookpack.doctor.examine import Examination, examine

@@ -6,14 +6,17 @@ from pathlib import Path
 import click
 
 from hookpack.cli import completion
-from hookpack.cli.common import agent_option, fingerprint_option, managed_option, scope_option
-from hookpack.cli.dialogue import carry_out
-from hookpack.cli.ui.consent import Consent, accept_option
-from hookpack.cli.ui.progress import open_catalog
+from hookpack.cli.common import (
+    accept_option,
+    agent_option,
+    fingerprint_option,
+    managed_option,
+    scope_option,
+)
+from hookpack.cli.installing import install
+from hookpack.cli.ui.consent import Consent
 from hookpack.index.company import managed_base
-from hookpack.install.plan import Plan
-from hookpack.install.request import plan_request
-from hookpack.project.scopes import MANAGED, open_scope
+from hookpack.project.scopes import MANAGED
 from hookpack.runtime._facts.managed import FOLDERS, SYSTEM_FOLDER
 
 
@@ -80,14 +83,8 @@ def command(
     if target and (scope_name != MANAGED or managed_base() == Path(SYSTEM_FOLDER)):
         raise click.UsageError("--target goes with `--scope managed --managed-settings DIR`.")
     settings = [_split(pair) for pair in pairs]
-    catalog = open_catalog(fingerprints, online=True)
-
-    def prepare(project: Path, _notes: list[str]) -> Plan:
-        scope = open_scope(project, scope_name)._replace(target=target)
-        return plan_request(catalog, scope, list(requests), settings, agents)
-
     consent = Consent(dry_run, yes, fingerprints, accepted)
-    return carry_out(prepare, consent, adopts=True, offer_agents=not (requests or agents))
+    return install(list(requests), consent, scope_name, settings, agents, target)
 
 
 def _split(pair: str) -> tuple[str, str, str]:

@@ -1,23 +1,9 @@
 """`hookpack list`."""
 
-from pathlib import Path
-
 import click
 
-from hookpack.cli.common import (
-    chosen_scopes,
-    format_option,
-    in_each_project,
-    managed_option,
-    scope_option,
-)
-from hookpack.cli.ui import output
-from hookpack.cli.ui.progress import open_catalog
-from hookpack.cli.ui.status import show_statuses, status_document
-from hookpack.install.revocations import add_revocations
-from hookpack.install.workings import pack_workings
-from hookpack.project.obstacles import add_obstacles
-from hookpack.project.verification import check_scope
+from hookpack.cli.common import format_option, managed_option, scope_option
+from hookpack.cli.listing import list_packs
 
 
 @click.command("list", short_help="List the installed packs and their state.")
@@ -33,19 +19,4 @@ def command(scope_name: str | None, offline: bool, style: str) -> int:
       hookpack list
       hookpack list --scope user --format json
     """
-    catalog = open_catalog(online=not offline)
-
-    def list_in(project: Path) -> int:
-        statuses = [check_scope(scope) for scope in chosen_scopes(project, scope_name)]
-        if not offline:
-            add_revocations(catalog, statuses)
-        add_obstacles(statuses)
-        workings = pack_workings(project, statuses)
-        if style == "json":
-            output.report(status_document(project, statuses, workings))
-        else:
-            show_statuses(statuses, workings)
-        # A damaged pack can still be listed; with a damaged lock the list is not complete.
-        return int(any(status.problems and not status.packs for status in statuses))
-
-    return in_each_project(list_in, style)
+    return list_packs(scope_name, offline, style)

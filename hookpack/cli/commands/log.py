@@ -4,7 +4,8 @@ from pathlib import Path
 
 import click
 
-from hookpack.cli.common import format_option, in_each_project
+from hookpack.cli.common import format_option
+from hookpack.cli.projects import in_each_project
 from hookpack.cli.ui import output
 from hookpack.project.activity import Activity, Decision, read_activity
 

@@ -11,9 +11,9 @@ from hookpack.authoring.keys import load_signer
 from hookpack.authoring.replay.cases import read_cases
 from hookpack.authoring.replay.running import run_case
 from hookpack.bundle.bundle import Bundle
+from hookpack.cli.common import accept_option
 from hookpack.cli.key_option import key_option
 from hookpack.cli.ui import output
-from hookpack.cli.ui.consent import accept_option
 from hookpack.cli.ui.findings import show_findings
 from hookpack.index.writing import edits
 from hookpack.index.writing.destination import open_destination

@@ -5,13 +5,8 @@ from pathlib import Path
 import click
 
 from hookpack.cli import completion
-from hookpack.cli.common import (
-    chosen_scopes,
-    in_each_project,
-    managed_option,
-    named_directories,
-    scope_option,
-)
+from hookpack.cli.common import managed_option, scope_option
+from hookpack.cli.projects import chosen_scopes, in_each_project, named_directories
 from hookpack.errors import HookpackError
 from hookpack.project.format1.launch import run_folder_command
 from hookpack.project.installed import require_installed

@@ -6,13 +6,8 @@ from typing import Any
 import click
 
 from hookpack.cli import completion
-from hookpack.cli.common import (
-    chosen_scopes,
-    format_option,
-    in_each_project,
-    managed_option,
-    scope_option,
-)
+from hookpack.cli.common import format_option, managed_option, scope_option
+from hookpack.cli.projects import chosen_scopes, in_each_project
 from hookpack.cli.ui import output
 from hookpack.cli.ui.bundles import show_bundle
 from hookpack.cli.ui.progress import open_catalog

@@ -4,9 +4,10 @@ from pathlib import Path
 
 import click
 
-from hookpack.cli.common import in_each_folder
+from hookpack.cli.common import accept_option
+from hookpack.cli.projects import in_each_folder
 from hookpack.cli.ui import output
-from hookpack.cli.ui.consent import accept_option, refuse_unaccepted
+from hookpack.cli.ui.consent import refuse_unaccepted
 from hookpack.consent import records
 from hookpack.consent.status import consent_status
 from hookpack.errors import HookpackError

@@ -5,7 +5,8 @@ from pathlib import Path
 import click
 
 from hookpack.cli import completion
-from hookpack.cli.common import agent_option, in_each_project, managed_option, scope_option
+from hookpack.cli.common import agent_option, managed_option, scope_option
+from hookpack.cli.projects import in_each_project
 from hookpack.cli.ui import output
 from hookpack.cli.ui.consent import mention_trust
 from hookpack.install.advice import advice_on_removal

@@ -5,10 +5,11 @@ from pathlib import Path
 import click
 
 from hookpack.cli import completion
-from hookpack.cli.common import fingerprint_option, in_each_project, managed_option, scope_option
+from hookpack.cli.common import accept_option, fingerprint_option, managed_option, scope_option
 from hookpack.cli.dialogue import carry_out
+from hookpack.cli.projects import in_each_project
 from hookpack.cli.ui import output
-from hookpack.cli.ui.consent import Consent, accept_option
+from hookpack.cli.ui.consent import Consent
 from hookpack.cli.ui.progress import open_catalog
 from hookpack.errors import HookpackError
 from hookpack.index.request import Request, parse_request
@@ -50,7 +51,7 @@ def command(
       hookpack -C api -C web upgrade 'no-force-push<2' --yes
     """
     requests = [_parse(text) for text in texts]
-    catalog = open_catalog(fingerprints, online=True)
+    catalog = open_catalog(fingerprints)
 
     stranded: list[str] = []
 
@@ -65,9 +66,10 @@ def command(
         stranded.extend(upgrade.stranded)
         return upgrade.plan
 
-    if check:
-        return in_each_project(check_in, verdict="are not up to date")
-    status = carry_out(prepare, Consent(dry_run, yes, fingerprints, accepted))
+    with catalog.refreshing():
+        if check:
+            return in_each_project(check_in, verdict="are not up to date")
+        status = carry_out(prepare, Consent(dry_run, yes, fingerprints, accepted))
     if stranded and not dry_run:
         names = ", ".join(dict.fromkeys(stranded))
         raise HookpackError(f"Revoked, with no newer version to take its place: {names}.")

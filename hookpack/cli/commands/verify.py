@@ -5,14 +5,8 @@ from typing import Any
 
 import click
 
-from hookpack.cli.common import (
-    chosen_scopes,
-    fingerprint_option,
-    format_option,
-    in_each_project,
-    managed_option,
-    scope_option,
-)
+from hookpack.cli.common import fingerprint_option, format_option, managed_option, scope_option
+from hookpack.cli.projects import chosen_scopes, in_each_project
 from hookpack.cli.ui import output
 from hookpack.cli.ui.progress import open_catalog
 from hookpack.cli.ui.status import problem_row, show_statuses, status_document

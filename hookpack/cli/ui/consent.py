@@ -3,8 +3,6 @@
 from collections.abc import Callable, Collection
 from typing import TYPE_CHECKING, NamedTuple
 
-import click
-
 from hookpack.cli.ui import output
 from hookpack.consent.records import has_record
 from hookpack.errors import HookpackError
@@ -15,29 +13,10 @@ if TYPE_CHECKING:
 
 
 class Consent(NamedTuple):
-    dry_run: bool
-    yes: bool
-    fingerprints: tuple[str, ...]
-    accepted: tuple[str, ...]
-
-
-def _known_rules(_context: object, _option: object, names: tuple[str, ...]) -> tuple[str, ...]:
-    for name in names:
-        from hookpack.audit.rules import RULES
-
-        if name not in RULES:
-            raise click.BadParameter(f"{name!r} is no rule. Each finding names its own.")
-    return names
-
-
-accept_option = click.option(
-    "--accept",
-    "accepted",
-    multiple=True,
-    metavar="RULE",
-    callback=_known_rules,
-    help="Accept the high findings of this rule.",
-)
+    dry_run: bool = False
+    yes: bool = False
+    fingerprints: tuple[str, ...] = ()
+    accepted: tuple[str, ...] = ()
 
 
 def refuse_unaccepted(rules: Collection[str]) -> None:

@@ -9,8 +9,6 @@ import time
 from collections.abc import Iterable
 from typing import Any
 
-import click
-
 from hookpack.runtime.errors import explain_os_error
 from hookpack.runtime.text import printable
 
@@ -112,7 +110,7 @@ def count(number: int, noun: str, plural: str = "") -> str:
 
 def report(document: dict[str, Any]) -> None:
     """Print JSON on one line, so that several projects give one line each."""
-    click.echo(json.dumps({"format": 1, **document}))
+    print(json.dumps({"format": 1, **document}), flush=True)
 
 
 def can_ask() -> bool:
@@ -120,12 +118,18 @@ def can_ask() -> bool:
 
 
 def ask(question: str) -> bool:
-    return click.confirm(_last_line(question), default=False, err=not sys.stdout.isatty())
+    while (answer := answer_to(question)) not in ("y", "yes", "n", "no", ""):
+        say("Answer y or n.", err=not sys.stdout.isatty())
+    return answer.startswith("y")
 
 
 def answer_to(question: str) -> str:
     """For a question that takes more than yes or no."""
-    answer: str = click.prompt(f"{_last_line(question)} [y/N]", default="", show_default=False)
+    stream = sys.stdout if sys.stdout.isatty() else sys.stderr
+    print(f"{_last_line(question)} [y/N]: ", end="", file=stream, flush=True)
+    if not (answer := sys.stdin.readline()):
+        print(file=stream)
+        raise KeyboardInterrupt  # Ctrl-D ends the command as Ctrl-C does.
     return answer.strip().lower()
 
 
@@ -148,6 +152,12 @@ def _diagnose(lead: str, text: str, color: str | None) -> None:
 
 
 def _emit(text: str, color: str | None, err: bool) -> None:
-    if color and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb":
-        text = click.style(text, bold=True) if color == "bold" else click.style(text, fg=color)
-    click.echo(text, err=err)
+    stream = sys.stderr if err else sys.stdout
+    is_plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
+    if color and stream and stream.isatty() and not is_plain:
+        import click  # It knows the consoles of Windows.
+
+        style = click.style(text, bold=True) if color == "bold" else click.style(text, fg=color)
+        click.echo(style, err=err)
+    elif stream:
+        print(text, file=stream, flush=True)

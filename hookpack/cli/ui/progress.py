@@ -4,18 +4,12 @@ import sys
 import time
 from collections.abc import Collection
 
-import click
-
 from hookpack.cli.ui import output
 from hookpack.install.catalog import Catalog
 
 
-def open_catalog(fingerprints: Collection[str] = (), *, online: bool = False) -> Catalog:
-    """When an `online` command ends, the indexes that it did not need are refreshed."""
-    catalog = Catalog(ProgressLines(), output.warn, fingerprints)
-    if online:
-        click.get_current_context().call_on_close(catalog.refresh_the_rest)
-    return catalog
+def open_catalog(fingerprints: Collection[str] = ()) -> Catalog:
+    return Catalog(ProgressLines(), output.warn, fingerprints)
 
 
 class ProgressLines:

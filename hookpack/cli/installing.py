@@ -1,0 +1,29 @@
+"""What `hookpack install` does, once its arguments are known."""
+
+from collections.abc import Collection, Sequence
+from pathlib import Path
+
+from hookpack.cli.dialogue import carry_out
+from hookpack.cli.ui.consent import Consent
+from hookpack.cli.ui.progress import open_catalog
+from hookpack.install.plan import Plan
+from hookpack.install.request import plan_request
+from hookpack.project.scopes import open_scope
+
+
+def install(
+    requests: list[str],
+    consent: Consent,
+    scope_name: str = "project",
+    settings: Sequence[tuple[str, str, str]] = (),
+    agents: Collection[str] = (),
+    target: str = "",
+) -> int:
+    catalog = open_catalog(consent.fingerprints)
+
+    def prepare(project: Path, _notes: list[str]) -> Plan:
+        scope = open_scope(project, scope_name)._replace(target=target)
+        return plan_request(catalog, scope, requests, settings, agents)
+
+    with catalog.refreshing():
+        return carry_out(prepare, consent, adopts=True, offer_agents=not (requests or agents))
