@@ -139,8 +139,8 @@ class Changes:
         if snapshot.is_git(self.root):
             return snapshot.take(self.root, self._start.earlier)
         # An edited file may lie beyond the bounded walk.
-        edited = self.activity(self.turn.began).edited
-        return snapshot.take(self.root, self._start.earlier, edited)
+        ours = self.activity(self.turn.began)
+        return snapshot.take(self.root, self._start.earlier, [*ours.edited, *ours.named])
 
     def activity(self, since: float) -> Activity:
         """What the calls of this turn's agent have done."""

@@ -114,7 +114,7 @@ def test_formatter(editor, box, tool):
     assert not editor.outcome.message
     if case.ignored:
         assert editor.edit(f"{case.ignored}/{case.name}", case.messy) == case.messy
-        assert editor.silent
+        assert not editor.outcome.context
     if case.broken:
         assert editor.edit(name, case.broken) == case.broken
         assert f"{tool} could not format" in editor.outcome.context

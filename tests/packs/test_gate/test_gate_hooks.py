@@ -233,13 +233,15 @@ def test_a_virtualenv_without_pytest_is_reported_as_that(box):
     assert (stop.blocked, "could not run" in stop.message) == (False, True)
 
 
-def test_a_recorded_edit_counts_beyond_the_bounded_walk(box):
+@pytest.mark.parametrize("tool", ["Write", "Bash"])
+def test_a_recorded_edit_counts_beyond_the_bounded_walk(box, tool):
     for number in range(5100):
         box.write(f"many/{number}", "")
-    deep = box.write("src/x/y/z/a", "fine")
+    deep = box.write("src/x/y/z/a.c", "fine")
     start(box, git=False)
     deep.write_text("broken")
-    box.tool("Write", "PostToolUse", file_path=deep)
+    call = {"file_path": deep} if tool == "Write" else {"command": f"echo broken >{deep}"}
+    box.tool(tool, "PostToolUse", **call)
     assert box.fire("Stop").blocked
 
 
