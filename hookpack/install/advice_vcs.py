@@ -90,21 +90,14 @@ def ignore_rules_in_play(layout: Layout) -> object:
 
 def _git_ignore_rules(project: Path, paths: list[str]) -> dict[str, str] | None:
     """For each ignored path, the place and text of the rule. None if git cannot say."""
-    words = ("check-ignore", "--verbose", "-z", "--stdin")
     try:
-        result = _git.run(
-            str(project), *words, timeout=_GIT_TIMEOUT, stdin="\0".join(paths).encode()
-        )
+        result = _git.query(str(project), "check-ignore", "--verbose", *paths, timeout=_GIT_TIMEOUT)
     except OSError:
         return None
     if result.returncode not in (0, 1):
         return None
-    fields = iter(result.stdout.decode(errors="replace").split("\0"))
-    return {
-        path: f"{source}:{line}: {pattern}"
-        for source, line, pattern, path in zip(fields, fields, fields, fields, strict=False)
-        if not pattern.startswith("!")
-    }
+    rows = re.findall(r"(.*?:\d+:)(.*)\t(.*)", result.stdout.decode(errors="replace"))
+    return {path: f"{place} {rule}" for place, rule, path in rows if not rule.startswith("!")}
 
 
 def for_subversion(layout: Layout) -> list[str]:

@@ -9,7 +9,6 @@ from hookpack.install.agents import write_agents
 from hookpack.install.housekeeping import outlive_checkouts
 from hookpack.install.keep_consent import keeping_consent
 from hookpack.install.managed import prepare_folder, readable_by_all
-from hookpack.install.parallel import attempt_each
 from hookpack.install.plan import Plan, plan_install
 from hookpack.install.writes import exclusively, perform, require_writable, resumable
 from hookpack.project.format1 import folders as format1
@@ -27,6 +26,7 @@ def apply_plan(plan: Plan) -> Plan:
 
 def apply_plans(plans: list[Plan]) -> list[str]:
     """Carry out each plan, whatever becomes of the others. Returns why each failed, or ""."""
+    from hookpack.install.parallel import attempt_each  # One project needs no threading.
 
     def apply(plan: Plan) -> None:
         with resumable(plan.scope.folder):

@@ -65,7 +65,7 @@ def _tracked(project: str) -> list[str]:
     kind = os.path.basename(marker)
     try:
         if kind == ".git":
-            answer = _git.run(project, "ls-files", "-z", timeout=SECONDS)
+            answer = _git.query(project, "ls-files", "-z", timeout=SECONDS)
         else:
             env = {**os.environ, **PLAIN_HG}
             answer = process.run(_LISTERS[kind], cwd=project, timeout=SECONDS, env=env)
