@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 def before_switch(event: Event) -> Reply | None:
-    if objection := _objection(event):
+    if objection := _objection(event, _models(event)):
         return Reply(block=f"model-policy: {objection}")
     options = event.pack.options
     cost, limit = event.data.get("estimated_cache_write_usd") or 0, options["ask_above_usd"]
@@ -47,9 +47,21 @@ def after_switch(event: Event) -> Reply | None:
     if context:  # The previous model's guidance stays in the conversation.
         context = f"Guidance for {model.name}, in place of any for an earlier model:\n{context}"
     # A fallback or a resumed session changes the model with no PreModelSwitch.
-    objection = _objection(event)
-    message = objection and f"model-policy: {objection} It is in use now: change it with /model."
-    return Reply(context=shorten(context, MAX_CONTEXT), message=message)
+    return Reply(context=shorten(context, MAX_CONTEXT), message=_notice(event, _models(event)))
+
+
+def on_start(event: Event) -> Reply | None:
+    """The first model comes with no switch, and without the alias by which it was chosen."""
+    name, allow = event.data.get("model"), event.pack.options["allow"]
+    if not name:
+        return None
+    alias = next((rule for rule in allow if rule in ("default", "best", "opusplan")), "")
+    return Reply(message=_notice(event, [Model(name, alias)]))
+
+
+def _notice(event: Event, models: list[Model]) -> str:
+    objection = _objection(event, models)
+    return objection and f"model-policy: {objection} It is in use now: change it with /model."
 
 
 def _models(event: Event) -> list[Model]:
@@ -58,9 +70,9 @@ def _models(event: Event) -> list[Model]:
     return models_in_use(event.data["to_model"], alias)
 
 
-def _objection(event: Event) -> str:
+def _objection(event: Event, models: list[Model]) -> str:
     allow, deny = event.pack.options["allow"], event.pack.options["deny"]
-    for model in _models(event):
+    for model in models:
         name = f"{model.name}[1m]" if model.is_long else model.name
         if model.alias == "opusplan":
             name += ", which opusplan uses,"
@@ -72,4 +84,4 @@ def _objection(event: Event) -> str:
     return ""
 
 
-HOOKS = {"PreModelSwitch": before_switch, "PostModelSwitch": after_switch}
+HOOKS = {"SessionStart": on_start, "PreModelSwitch": before_switch, "PostModelSwitch": after_switch}

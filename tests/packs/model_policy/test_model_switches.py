@@ -99,3 +99,20 @@ def test_real_client_asks_then_gives_guidance(box):
     assert "sonnet" in session.requests[-1]["model"]
     assert session.model_saw("Keep edits small.")
     assert not session.model_saw("Be brief.")
+
+
+@pytest.mark.parametrize(
+    ("options", "is_told"),
+    [({"deny": ["opus"]}, True), ({"allow": ["haiku"]}, True), ({"allow": ["default"]}, False)],
+)
+def test_a_session_that_starts_on_a_ruled_out_model_is_told(box, options, is_told):
+    install(box, **options)
+    outcome = box.fire("SessionStart", source="startup", model="claude-opus-4-5")
+    assert ("It is in use now" in outcome.message) == is_told
+    assert not box.fire("SessionStart", source="startup", model=None).stdout
+
+
+def test_real_client_tells_of_a_denied_first_model(box):
+    install(box, deny=["opus", "sonnet"])
+    with interactive(box, []) as client:
+        client.wait_for("is denied by")
