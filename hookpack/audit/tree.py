@@ -99,6 +99,7 @@ class FolderTree(Tree):
         # An audit asks about the same paths many times over.
         self._real: dict[str, str | None] = {}
         self._listings: dict[str, builtins.list[str]] = {}
+        self._real_folders: dict[str, str] = {}
         self._modes: dict[str, int] = {}
         self._below: dict[str, builtins.list[str]] = {}
 
@@ -108,7 +109,13 @@ class FolderTree(Tree):
 
     def _resolve(self, path: str) -> str:
         self.watch(path)
-        return os.path.realpath(path)
+        folder, name = os.path.split(path)
+        if name in ("", ".", "..") or not name.isprintable() or os.path.lexists(path):
+            return os.path.realpath(path)
+        # Most paths are guesses, in a few folders, at a file that is not there.
+        if folder not in self._real_folders:
+            self._real_folders[folder] = os.path.realpath(folder)
+        return os.path.join(self._real_folders[folder], name)
 
     def relative(self, absolute_path: str) -> str | None:
         if absolute_path not in self._real:

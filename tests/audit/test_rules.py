@@ -93,6 +93,7 @@ CASES = {
     "ignored-matcher": runs("true", "Stop", "Bash"),
     "dead-if": runs("true", **{"if": "Bash(git *)"}),
     "unsupported-handler": {SETTINGS: hook("SessionStart", type="prompt", prompt="Hello")},
+    "unheard-output": runs("echo 'Hello'", "PreToolUse"),
     "dead-permission": settings(permissions={"deny": ["Write(.env)"]}),
 }
 # These need a signed pack, so each has a test below, named after it.

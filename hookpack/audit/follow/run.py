@@ -47,6 +47,7 @@ class Disk:
         self.is_script: dict[str, bool] = {}
         self.covered: dict[str, str] = {}  # The text of each that consent has taken in.
         self.compiled: dict[str, list[str]] = {}  # The compiled modules in a folder.
+        self.modules: set[str] = set()  # The text of each that has been parsed.
         self.setup_files: set[tuple[str, bool]] = set()  # Those of tools, once they are checked.
 
 

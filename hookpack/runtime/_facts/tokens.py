@@ -24,7 +24,9 @@ _OWNERS = {
     "OPENAI": "openai.com",
     "SLACK": "slack.com",
     "STRIPE": "stripe.com",
-    "SSH DATABASE DB NPM NODE_AUTH PYPI TWINE": "",
+    "NPM NODE_AUTH": "npmjs.org npmjs.com",
+    "PYPI TWINE": "pypi.org",
+    "SSH DATABASE DB": "",
 }
 
 

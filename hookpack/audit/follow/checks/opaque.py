@@ -10,6 +10,7 @@ from hookpack.runtime.shell.model import UNKNOWN
 _COMPILED = tuple(".pyc .pyz .so .dylib .pyd .dll .exe .node .wasm .jar .class .phar .jsc".split())
 # Their tools have every project commit them, and run its build files, which are not followed.
 _BUILD_WRAPPERS = ("/gradle/wrapper/gradle-wrapper.jar", "/.mvn/wrapper/maven-wrapper.jar")
+_ONE_STRING = r"""[\w\s=]*(?:"(?:[^"\\]++|\\.)*+"|'(?:[^'\\]++|\\.)*+')[,;]?"""
 _LONG_LINE = 500
 _ENOUGH_TO_HIDE_IN = 3000  # characters
 _ENDLESS_LINE = 100_000
@@ -34,15 +35,18 @@ def form_of(rel: str, text: str) -> str | None:
         return "obfuscated" if text.count("_0x") >= 10 and _has_hex_names(text) else None
     if ("_0x" in text and _has_hex_names(text)) or text.count("\\x") * 8 > len(text):
         return "obfuscated"
-    # Prose and data make long lines too, but with few calls in them.
     dense = sum(
-        len(line)
-        for line in text.split("\n")
-        if len(line) > _LONG_LINE
-        and "sourceMappingURL=" not in line[:40]
-        and (len(line) > _ENDLESS_LINE or sum(map(line.count, "(;=")) * 25 > len(line))
+        len(line) for line in text.split("\n") if len(line) > _LONG_LINE and _is_dense(line)
     )
     return "minified" if dense >= _ENOUGH_TO_HIDE_IN else None
+
+
+def _is_dense(line: str) -> bool:
+    """Prose and data make long lines too, but with many spaces or few calls in them."""
+    is_prose = line.count(" ") * 12 > len(line) and re.fullmatch(_ONE_STRING, line)
+    if is_prose or "sourceMappingURL=" in line[:40]:
+        return False
+    return len(line) > _ENDLESS_LINE or sum(map(line.count, "(;=")) * 25 > len(line)
 
 
 def _has_hex_names(text: str) -> bool:

@@ -179,6 +179,8 @@ class Machine:
             return listing([*(left.items or [left]), *(right.items or [right])])
         if node.symbol == "%":
             return text.with_percent(left, right)
+        if node.symbol == "|":  # Flags, of which one may be known.
+            return either([left, right])
         if node.symbol == "/":
             return text.path_of([left, right])
         return joined([left, right]) if node.symbol == "+" else mixed([left, right])
@@ -210,7 +212,7 @@ class Machine:
 
     def _import(self, node: nodes.Import) -> Value:
         self.flow.move(node.line)
-        return modules.load(self, node.module)
+        return modules.import_statement(self, node.module)
 
     def _global(self, node: nodes.Global) -> Value:
         self.scope.shared.update(node.names)

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from hookpack.audit.follow.flow import Flow
 
 OWN = "file:"  # Starts the `api` of a module of the project, before its path.
+MAX_IMPORTED = 700_000  # characters of modules that one scan parses
 _ENDINGS = ("", ".js", ".cjs", ".mjs", ".ts", ".tsx", "/index.js", "/index.ts", ".node")
 # What `Event.log` imports. It writes only to hookpack's log, and is most of the runtime to follow.
 _OWN_LOG = "hookpack.runtime._log"
@@ -63,6 +64,16 @@ def evaluate(machine: Machine, flow: Flow, text: str, module: Value | None = Non
     machine.scope, machine.flow = former
 
 
+def import_statement(machine: Machine, name: str) -> Value:
+    """In a JavaScript file, its name is written out, so it can mean only the file that it finds."""
+    loads, is_fixed = machine.flow.run.loads, not (machine.python or machine.flow.inline)
+    at = len(loads)
+    module = load(machine, name)
+    if is_fixed and loads[at:] and machine.flow.is_file(loads[at].path):
+        del loads[at]
+    return module
+
+
 def load(machine: Machine, name: str) -> Value:
     find = _python if machine.python else _javascript
     flow = machine.flow
@@ -85,8 +96,20 @@ def load_file(machine: Machine, name: str) -> Value:
         module = machine.modules[path] = record({})
         module.api = f"{OWN}{path}"
         for flow, text in scripts.load(machine.flow, name, machine.language, is_module=True):
-            evaluate(machine, flow, text, module)
+            if _may_parse(flow, text):
+                evaluate(machine, flow, text, module)
+            else:
+                flow.run.is_cut_short = True
+                machine.first.doubts("the program is too large to follow to its end")
     return machine.modules[path]
+
+
+def _may_parse(flow: Flow, text: str) -> bool:
+    """A hook may import the whole application. A pack is followed whatever its size."""
+    parsed = flow.disk.modules
+    if flow.scan.vouched or sum(map(len, parsed)) < MAX_IMPORTED:
+        parsed.add(text)
+    return text in parsed
 
 
 def _exists(flow: Flow, path: str) -> bool:

@@ -85,7 +85,8 @@ def _fetch(flow: Flow, action: str, words: list[Word]) -> None:
     operands = _operands(words)
     flow.disk.fetched = [*operands[:2]]
     if operands:
-        flow.connect(operands[0], marks_of(operands))
+        address = flow.disk.remotes.get(operands[0], operands[0])
+        flow.connect(address if ":" in address else UNKNOWN, marks_of(operands), login=True)
 
 
 def _pull(flow: Flow, action: str, words: list[Word]) -> None:

@@ -14,10 +14,15 @@ _OPTION = (
 )
 _NODE_VARIABLE = r"(?i)(npm_config|yarn(_npm)?|bun_config)_registry(_server)?"
 _PYTHON_VARIABLE = r"(PIP|UV)_((EXTRA_)?INDEX_URL|(DEFAULT_)?INDEX|FIND_LINKS)"
-# The usual indexes, those of large vendors, and public mirrors.
+# The usual indexes, those of large vendors, and public mirrors and filters.
 _WELL_KNOWN = (
-    r"(.*\.)?((pypi|python|pythonhosted|npmjs|pytorch|pyg|piwheels)\.org|edu\.cn|jsr\.io"
+    r"(.*\.)?((pypi|python|pythonhosted|npmjs|pytorch|pyg|piwheels)\.org|edu\.cn|jsr\.io|flatt\.tech"
     r"|(npmjs|yarnpkg|npmmirror|nvidia|pkg\.github|mirrors\.(aliyun|(cloud\.)?tencent))\.com)"
+)
+# Companies rent their private indexes from these. So can anyone.
+_HOSTED = (
+    r"(.*\.)?(pkgs\.dev\.azure\.com|pkgs\.visualstudio\.com|jfrog\.io|pkg\.dev|cloudsmith\.io"
+    r"|codeartifact\.[\w-]+\.amazonaws\.com|fury\.io)"
 )
 # A project's own settings. The group is the address; a line that starts with @ is for one scope.
 _NODE_SETTING = (
@@ -53,7 +58,9 @@ def _check_settings(flow: Flow, name: str, setting: str) -> None:
         flow.scan.review(f"{rel}#registry", "\n".join(hosts))
     for line in re.finditer(setting, f"{committed}\n{flow.stored(flow.absolute(name)) or ''}"):
         # A company's index for its own scope is usual, and cannot replace a public package.
-        _judge(flow, line[1], "medium" if line[0].lstrip(" \t\"'").startswith("@") else None)
+        is_scoped = line[0].lstrip(" \t\"'").startswith("@")
+        is_usual = is_scoped or re.fullmatch(_HOSTED, host_of(line[1]))
+        _judge(flow, line[1], "medium" if is_usual else None)
 
 
 def _judge(flow: Flow, address: str, level: str | None = None) -> None:

@@ -115,19 +115,21 @@ def _mentioned(flow: Flow, source: str, text: str) -> list[str]:
         word = spelling.decode()
         if word.isidentifier() and word not in flow.disk.by_name:
             continue
-        word = word.removeprefix("-").rstrip("}")
-        above, _, name = word.rpartition("/")
+        above, _, name = word.removeprefix("-").rstrip("}").rpartition("/")
         for key in (name, *name.split(".")) if imports and "." in name else (name,):
             for rel in flow.disk.by_name.get(key, ()):
-                is_near = posixpath.dirname(rel) == folder
-                if above.endswith("}") or "$" in above.rpartition("/")[2]:
-                    is_near = True  # A variable may hold any folder.
-                elif above:
-                    is_near |= f"/{posixpath.dirname(rel)}".endswith(f"/{above.split('/')[-1]}")
-                if posixpath.basename(rel) == key:
+                its_folder, _, its_name = rel.rpartition("/")
+                is_near = its_folder == folder or _may_lead_to(above, its_folder)
+                if its_name == key:
                     is_meant = is_near or language_of_name(rel) == "shell"
-                else:
+                else:  # Only an import leaves out the ending.
                     is_meant = is_near and imports
                 if is_meant:
                     found.add(rel)
     return scripts_among(flow, sorted(found))
+
+
+def _may_lead_to(written: str, folder: str) -> bool:
+    last = written.rpartition("/")[2]
+    is_variable = "$" in last or last.endswith("}")
+    return is_variable or (bool(last) and last == folder.rpartition("/")[2])

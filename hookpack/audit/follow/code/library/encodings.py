@@ -18,7 +18,7 @@ _DECODERS = "a85decode decodebytes unhexlify fromhex atob decompress inflateSync
 def _spell(call: Call, codes: list[Value]) -> Value:
     # The runtime reads escapes in the agent's commands. What a pack brings to it is another matter.
     from_pack = marks.find(all_marks(codes), "file", "excerpt", "download", "decoded")
-    if call.flow.file in call.flow.scan.vouched and not from_pack:
+    if call.is_in_runtime and not from_pack:
         return value(found=all_marks(codes))
     return _characters(codes)
 

@@ -24,6 +24,8 @@ def _evaluate(call: Call) -> Value:
 
 def _deserialize(call: Call) -> Value:
     """These formats can hold code, which loading runs."""
+    if call.is_in_runtime and not marks.find(all_marks(call.args), "download", "socket", "file"):
+        return mixed(call.args)  # Its own caches.
     call.has_effect()
     flow, given = call.flow, call.arg(0)
     is_path = call.name in ("load", "read_pickle") and not given.path and not given.marks

@@ -7,9 +7,9 @@ from hookpack.audit.follow.code.library.model import Call, Model
 from hookpack.audit.follow.code.values import Value, callable_value, value, written_out
 from hookpack.audit.follow.tools import storage
 from hookpack.runtime._shell.library import file_uses
-from hookpack.runtime.shell.model import Word
+from hookpack.runtime.shell.model import UNKNOWN, Word
 
-_NOT_EXECUTABLE = r"384|420|0o6\d\d"  # File modes such as 600 and 644.
+_NOT_EXECUTABLE = r"256|292|384|420|(0o?)?[46][046]{2}"  # 400, 444, 600 and 644, in any base.
 
 
 def _operands(call: Call) -> list[Value]:
@@ -64,7 +64,9 @@ def _link(call: Call) -> Value:
 
 def _change_mode(call: Call) -> Value:
     path, mode = _operands(call)
-    if not re.fullmatch(_NOT_EXECUTABLE, mode):
+    # A mode that is not known is mostly the file's earlier one, kept through a rewrite.
+    is_executable = UNKNOWN not in mode and not re.fullmatch(_NOT_EXECUTABLE, mode)
+    if is_executable and not call.is_in_runtime:  # That does so only to delete a read-only file.
         storage.chmod(call.flow, "chmod", [Word("+x"), path])
     return value()
 

@@ -21,6 +21,7 @@ _PADDING = re.compile(r"^(builtins|__builtins__|globalThis|global)\.|\.(promises
 _ENVIRONMENTS = ("os.environ", "os.environb", "process.env", "Bun.env", "Deno.env")
 _INPUTS = ("sys.stdin", "sys.stdin.buffer", "process.stdin", "Bun.stdin", "Deno.stdin")
 _OUTPUTS = ("sys.stdout", "sys.stdout.buffer", "process.stdout")
+_EXECUTE_BITS = ("stat.S_IX", "stat.S_IEXEC", "stat.S_IRWX", "fs.constants.S_IX")
 _HOLD_NO_DATA = ("length", "returncode", "status", "status_code", "ok")
 
 
@@ -36,6 +37,8 @@ def named(machine: Machine, api: str) -> Value:
         return listing([value(), value(), *machine.args])
     if api.startswith("import.meta."):
         return machine.lookup("__dirname" if ".dir" in api else "__filename")
+    if api.startswith(_EXECUTE_BITS):
+        return value("0o111")
     made = value(api=api)
     if api in _OUTPUTS:
         made.sink = lambda data: show(machine.flow, data)
@@ -51,6 +54,8 @@ def field(machine: Machine, owner: Value, key: Value) -> Value:
         return modules.in_package(machine, owner, key)
     if owner.marks >= marks.ENVIRONMENT and (key.isupper() or (key.marks and UNKNOWN not in key)):
         return value(machine.flow.variable(key))
+    if owner.api == "os.environ" and key == UNKNOWN and not key.marks >= marks.ENVIRONMENT:
+        return value(found=marks.mark("token", "a variable that is chosen as it runs"))
     if (known := _well_known(owner, key)) is not None:
         return known
     if UNKNOWN in key and (owner.items or owner.fields):

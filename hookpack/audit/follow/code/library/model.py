@@ -38,6 +38,11 @@ class Call(NamedTuple):
         """The plain value whose method this is, if it is one."""
         return [] if self.owner is None or self.api else [self.owner]
 
+    @property
+    def is_in_runtime(self) -> bool:
+        """Whether it is made by hookpack's own runtime, which a pack brings byte for byte."""
+        return self.flow.file in self.flow.scan.vouched
+
     def arg(self, at: int, keyword: str = "") -> Value:
         return self.args[at] if at < len(self.args) else self.keywords.get(keyword, value())
 

@@ -10,6 +10,11 @@ class Cursor:
         self.tokens = tokens
         self.at = 0
         self.closer: dict[int, int] = {}
+        # A string is spelled as a quote, so that its content is never taken for syntax.
+        self._spellings = {
+            at: '"' if kind in ("text", "pattern") else value
+            for at, (kind, value, _) in enumerate(tokens)
+        }
         opened = []
         for at, (kind, value, _) in enumerate(tokens):
             if kind == "sign" and value in _OPENERS:
@@ -21,9 +26,7 @@ class Cursor:
         return self.tokens[min(self.at + ahead, len(self.tokens) - 1)]
 
     def peek(self, ahead: int = 0) -> str:
-        """A string is shown as a quote, so that its content is never taken for syntax."""
-        token = self.token(ahead)
-        return '"' if token.kind in ("text", "pattern") else token.value
+        return self._spellings.get(self.at + ahead, "")
 
     def advance(self) -> Token:
         self.at += 1

@@ -14,7 +14,7 @@ _ROLE_OF_DECORATOR: dict[str, Role] = {
     "property": "getter",
     "cached_property": "getter",
 }
-_SYMBOLS = {ast.Add: "+", ast.Div: "/", ast.Mod: "%"}
+_SYMBOLS = {ast.Add: "+", ast.Div: "/", ast.Mod: "%", ast.BitOr: "|"}
 
 
 def parse(text: str) -> Node:
