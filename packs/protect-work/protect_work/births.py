@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 # What such a command makes may be the user's work, come back as a new file.
 _RETURNING = b"stash unshelve apply am patch mv move".split()
-_COPYING = b"cp copy rsync tar zip".split()
+_COPYING = b"cp copy rsync cf czf cvf czvf".split()  # The last four are how tar packs.
 _DISCARDING = b"rm remove clean".split()
 
 
@@ -73,13 +73,7 @@ class Births:
 def _may_bring_back(command: str) -> bool:
     words = words_of(command)
     is_moving = not words.isdisjoint(_COPYING) and not words.isdisjoint(_DISCARDING)
-    return not words.isdisjoint(_RETURNING) or (is_moving and not _only_unpacks(command))
-
-
-def _only_unpacks(command: str) -> bool:
-    """As in `rm -rf sdk && tar xf sdk.tgz`."""
-    modes = [rest.lstrip("- ")[:1] for rest in command.split("tar ")[1:]]
-    return words_of(command).intersection(_COPYING) == {b"tar"} and set(modes) == {"x"}
+    return is_moving or not words.isdisjoint(_RETURNING)
 
 
 def birth_ns(path: str) -> int:

@@ -37,12 +37,14 @@ def follow(
     def run(watcher: Watcher) -> Watcher:
         try:
             evaluate(command, cwd.replace(os.sep, "/"), watcher, variables)
-        except LimitError as error:
-            if watcher.scripts:  # A script that is too involved is passed over, as a program is.
-                watcher = Watcher(Disk(places, deadline), options, watcher.reads_listings)
-                watcher.follows_scripts = False
-                return run(watcher)
-            raise Undecided(f"the command is {error}") from None
+        except (LimitError, OSError) as error:
+            if not watcher.script_depth:
+                is_long = isinstance(error, LimitError)
+                raise Undecided(f"the command is {error}" if is_long else str(error)) from None
+            # A script that cannot be followed is passed over, as any other program is.
+            watcher = Watcher(Disk(places, deadline), options, watcher.reads_listings)
+            watcher.follows_scripts = False
+            return run(watcher)
         except ShellError:
             pass  # The shell, too, runs what comes before a syntax error and no more.
         return watcher

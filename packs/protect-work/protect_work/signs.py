@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from protect_work.scripts.finding import Script
+from hookpack.runtime import paths
 
 _OTHER_BYTES = bytes(range(256)).translate(None, b"0123456789abcdefghijklmnopqrstuvwxyz")
 _NON_WORD = bytes.maketrans(_OTHER_BYTES, b" " * len(_OTHER_BYTES))
@@ -51,10 +49,6 @@ _GIT_COMMANDS = """add am apply bisect blame branch cat-file check-ignore checko
     clone commit config describe diff fetch grep init log ls-files ls-remote ls-tree merge
     merge-base mv pull push rebase reflog remote reset restore rev-list rev-parse revert rm shortlog
     show stash status submodule switch tag worktree"""
-# A script is followed only for these, so that a build or a test run stays cheap to judge.
-_SCRIPT_VERBS = b"del delete destroy drop dropdb prune purge rimraf rm rmtree rsync"
-_SCRIPT_VCS_VERBS = b"checkout clean clear f force reset restore revert"
-_DESTRUCTIVE_NAMES = b"delete destroy drop nuke purge remove reset teardown wipe"
 SHELLS = ("sh", "bash", "zsh", "dash", "ksh", "source", ".")
 PACKAGE_MANAGERS = ("npm", "pnpm", "yarn", "bun")
 MAKERS = ("make", "gmake")
@@ -78,7 +72,7 @@ def may_run_script(program: str) -> bool:
 def may_matter(command: str, cwd: str, more_rows: list[str]) -> bool:
     """Whether it might destroy or write anything. A wrong yes costs only time."""
     command = _without_messages(command)
-    return _has_risky_words(command, more_rows) or _leads_to_risk(command, cwd, depth=0)
+    return _has_risky_words(command, more_rows) or leads_to_risk(command, cwd)
 
 
 def _without_messages(command: str) -> str:
@@ -96,20 +90,7 @@ def _without_messages(command: str) -> str:
     return command
 
 
-def is_named_to_destroy(script: Script) -> bool:
-    return not words_of(script.name).isdisjoint(_DESTRUCTIVE_NAMES.split())
-
-
-def may_destroy(script: Script, depth: int = 0) -> bool:
-    words = words_of(script.text)
-    if not words.isdisjoint(_SCRIPT_VERBS.split()) or (words and is_named_to_destroy(script)):
-        return True
-    if words & {b"git", b"svn", b"hg", b"p4"} and not words.isdisjoint(_SCRIPT_VCS_VERBS.split()):
-        return True
-    return depth < 3 and _leads_to_risk(script.text, script.cwd, depth + 1)
-
-
-def _leads_to_risk(text: str, cwd: str, depth: int) -> bool:
+def leads_to_risk(text: str, cwd: str, depth: int = 0) -> bool:
     """Through a file: a script that it runs, or a setting that makes a plain push a forced one."""
     leading = _LEADING.split()
     for step in dict.fromkeys(text[:20_000].translate(_SEPARATORS).split("\n")):
@@ -117,7 +98,8 @@ def _leads_to_risk(text: str, cwd: str, depth: int) -> bool:
         while argv and (argv[0] in leading or "=" in argv[0] or argv[0][0] in "-0123456789"):
             del argv[0]
         if argv[1:] and argv[0] == "cd":
-            cwd = argv[1] if argv[1][0] == "/" or ":" in argv[1] else f"{cwd}/{argv[1]}"
+            folder = " ".join(word for word in argv[1:] if ">" not in word)
+            cwd = paths.absolute(paths.home() + folder[1:] if folder[:1] == "~" else folder, cwd)
         elif argv[:1] == ["git"] and "push" in argv:
             from protect_work.vcs.git.settings import may_change_pushes
 
@@ -126,7 +108,7 @@ def _leads_to_risk(text: str, cwd: str, depth: int) -> bool:
         elif argv and may_run_script(argv[0]):
             from protect_work.scripts.finding import find_script
 
-            if (script := find_script(argv, cwd)) and may_destroy(script, depth):
+            if (script := find_script(argv, cwd)) and script.may_destroy(depth):
                 return True
     return False
 

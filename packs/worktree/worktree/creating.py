@@ -36,7 +36,7 @@ def create(event: Event) -> str:
             _build(record, project)
         elif record.state == CREATING:  # Its hook was killed, and someone has worked in it since.
             system = systems.load(record.system)
-            record.placed = extras.place(system, record.tree(), project, overwrite=False)
+            record.placed = extras.place(system, record, project, overwrite=False)
         mode = places.mode_no_wider_than(source, record.path)
         if record.state == READY:  # The user may have narrowed it.
             mode &= os.stat(record.path).st_mode
@@ -109,13 +109,13 @@ def _project_folder(event: Event, source: str, started_in: str) -> str:
 
 def _build(record: Record, project: str) -> None:
     try:
-        system, tree = systems.load(record.system), record.tree()
-        _check_space(system.size(tree), record.root)
-        os.mkdir(tree.path, 0o700)
-        system.create(tree)
-        os.utime(tree.path)
-        tree.data["filled_at"] = os.stat(tree.path).st_mtime_ns
-        record.placed = extras.place(system, tree, project, overwrite=True)
+        system = systems.load(record.system)
+        _check_space(system.size(record), record.root)
+        os.mkdir(record.path, 0o700)
+        system.create(record)
+        os.utime(record.path)
+        record.data["filled_at"] = os.stat(record.path).st_mtime_ns
+        record.placed = extras.place(system, record, project, overwrite=True)
     except BaseException:
         try:
             delete_folder(record.path)

@@ -24,7 +24,7 @@ CREATING, READY, MOVING, TRASHED, DELETING = "creating", "ready", "moving", "tra
 NOTICE, CAVEATS, SUBAGENT, EXPIRY = "notice", "caveats", "agent", "expiry"
 
 
-class Record:
+class Record(Tree):
     """`slug` names the file. The other fields, besides those of `Tree`:
 
     project     the folder in the source whose log tells of this tree
@@ -38,14 +38,7 @@ class Record:
     trashed_ns  in the trash: what is newer than this was written there
     """
 
-    name: str
-    slug: str
-    path: str
-    source: str
     project: str
-    paths: list[str]
-    data: dict[str, Any]
-    caveats: list[str]
     system: str
     state: str
     placed: dict[str, str]
@@ -55,9 +48,6 @@ class Record:
     expiring: list[str]
     has_work: bool
     trashed_ns: int
-
-    def __init__(self, **fields: Any) -> None:
-        vars(self).update(fields, format=FORMAT)
 
     @property
     def root(self) -> str:
@@ -100,11 +90,6 @@ class Record:
             f"days, until {day}: {names}."
         ).lstrip()
 
-    def tree(self) -> Tree:
-        tree = Tree(self.name, self.slug, self.path, self.source, self.paths, self.data, self.save)
-        tree.caveats = self.caveats
-        return tree
-
     def log(self, session: str, event: str, action: str, reason: str) -> None:
         """Not `event.log`: a removal runs with the tree itself as the project."""
         from hookpack.runtime import _log
@@ -125,7 +110,7 @@ class Record:
 
     def save(self) -> None:
         state_dir("worktrees", "records")
-        write_atomically(_file(self.slug), dumps(vars(self)).encode(), 0o600)
+        write_atomically(_file(self.slug), dumps({**vars(self), "format": FORMAT}).encode(), 0o600)
 
     def forget(self) -> None:
         for flag in (NOTICE, CAVEATS, SUBAGENT, EXPIRY):

@@ -68,9 +68,9 @@ def inspect(record: Record) -> Contents | None:
         return None
     if os.path.realpath(record.path) != record.path:
         raise PackError(f"{record.path} now leads through a link. Remove it yourself.")
-    system, tree = systems.load(record.system), record.tree()
+    system = systems.load(record.system)
     try:
-        status = system.status(tree)
+        status = system.status(record)
     except PackError:
         if record.state != CREATING:
             raise
@@ -81,8 +81,8 @@ def inspect(record: Record) -> Contents | None:
         _put_away_unfinished(record, contents)
         return None
     may_hide_work = system.trusts_times and not contents.has_work
-    if may_hide_work and contents.touch_backdated(tree.data.get("filled_at", 0)):
-        return Contents(record, system.status(tree))
+    if may_hide_work and contents.touch_backdated(record.data.get("filled_at", 0)):
+        return Contents(record, system.status(record))
     return contents
 
 
@@ -93,19 +93,19 @@ def dispose(record: Record, contents: Contents) -> None:
         _move_to_trash(record)  # First, so that a kill never leaves half a tree at its path.
         delete_trashed(record)
         return
-    system, tree = systems.load(record.system), record.tree()
+    system = systems.load(record.system)
     record.note = f"It holds {contents.describe_work()}." if contents.has_work else ""
     if contents.patched:
         patched = ", ".join(first_few(contents.patched))
         record.note = f"{record.note} Changed after they were installed: {patched}.".lstrip()
     record.flag(records.NOTICE)  # First, so that the user hears of it even if this is killed.
-    if saved := system.keep(tree):
+    if saved := system.keep(record):
         record.note += f" Saved: {saved.rstrip('.')}."
     _move_to_trash(record)
     record.enter(TRASHED)
     record.flag(records.NOTICE)
     try:
-        system.moved(tree, record.trash)
+        system.moved(record, record.trash)
     except PackError:
         _move_back(record)  # git would in time prune a tree that it cannot find.
         raise
@@ -133,7 +133,7 @@ def _put_away_unfinished(record: Record, contents: Contents | None) -> None:
     record.enter(TRASHED)
     record.flag(records.NOTICE)
     try:
-        systems.load(record.system).moved(record.tree(), record.trash)
+        systems.load(record.system).moved(record, record.trash)
     except PackError:
         pass  # It may never have become a working copy.
 
@@ -141,7 +141,7 @@ def _put_away_unfinished(record: Record, contents: Contents | None) -> None:
 def delete_trashed(record: Record) -> None:
     record.enter(DELETING)
     delete_folder(record.trash)
-    systems.load(record.system).release(record.tree())
+    systems.load(record.system).release(record)
     record.forget()
     _drop_empty_root(record)
 
@@ -162,7 +162,7 @@ def restore(record: Record) -> None:
     record.unflag(records.EXPIRY)
     owners.expect_sessions(record.path)
     if os.path.isdir(record.source):
-        systems.load(record.system).moved(record.tree(), record.path)
+        systems.load(record.system).moved(record, record.path)
 
 
 def _lacks_files(record: Record, contents: Contents) -> bool:

@@ -23,5 +23,5 @@ def find_trash(record: Record, cwd: str) -> None:
 def find_source(record: Record, cwd: str) -> None:
     system = systems.load(record.system)
     source = system.find_root(cwd)
-    if source and system.reconnect(record.tree(), source, record.trash):
+    if source and system.reconnect(record, source, record.trash):
         record.source = record.project = source

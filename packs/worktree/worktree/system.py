@@ -7,12 +7,11 @@ from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
     from typing import Any
 
 
 class Tree:
-    """One worktree, as on record.
+    """What a system knows of a worktree's record.
 
     name     as the client asked for it; any text
     slug     unique, and safe in a file, branch or client name: [A-Za-z0-9._-], a letter first
@@ -26,24 +25,19 @@ class Tree:
     caveats  what `create` could not do, as clauses for the next session to read
     """
 
-    def __init__(
-        self,
-        name: str,
-        slug: str,
-        path: str,
-        source: str,
-        paths: list[str],
-        data: dict[str, Any],
-        save: Callable[[], None],
-    ) -> None:
-        self.name = name
-        self.slug = slug
-        self.path = path
-        self.source = source
-        self.paths = paths
-        self.data = data
-        self.save = save
-        self.caveats: list[str] = []
+    name: str
+    slug: str
+    path: str
+    source: str
+    paths: list[str]
+    data: dict[str, Any]
+    caveats: list[str]
+
+    def __init__(self, **fields: Any) -> None:
+        vars(self).update(fields)
+
+    def save(self) -> None:
+        raise NotImplementedError
 
 
 class Status:

@@ -66,6 +66,8 @@ def test_a_script_is_stopped_only_while_it_would_lose_work(box):
         npm run sync, yarn sync, pnpm run outer, cd src; npm run --silent shell, scripts/fresh,
         cd scripts && ./fresh, CI=1 time bash scripts/fresh, . scripts/fresh, sh by_word.sh undo"""
     commands = [command.strip() for command in commands.split(",")]
+    (box.home / "my shop").symlink_to(box.project)
+    commands.append("cd ~/'my shop' 2>/dev/null && make sync")
     box.git("checkout", "src")
     assert [command for command in commands if refusal(box.project, command)] == []
     box.write("src/main.c", "the user's\n")

@@ -43,7 +43,8 @@ def folder(box):
 def tree(box, depot, system, folder):
     make = importlib.import_module("worktree.system").Tree
     folder.mkdir(parents=True)
-    return make("x", "x...y", str(folder), str(box.project), [], {}, lambda: None)
+    known = {"name": "x", "slug": "x...y", "path": str(folder), "source": str(box.project)}
+    return make(**known, paths=[], data={}, caveats=[], save=lambda: None)
 
 
 def found(system, tree):

@@ -54,7 +54,8 @@ def add_externals(server):
 def create(server, paths=(), online=False):
     """The server is down meanwhile, unless `online`."""
     root = server.box.root / "new tree@1"
-    tree = Tree("t", "t", str(root), str(server.box.project), list(paths), {}, lambda: None)
+    tree = Tree(path=str(root), source=str(server.box.project), paths=list(paths), data={})
+    tree.save = lambda: None
     if not online:
         server.stop()
     SYSTEM.create(tree)

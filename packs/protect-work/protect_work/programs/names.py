@@ -27,7 +27,7 @@ def listing(names: Iterable[str]) -> Stream:
 def candidates(path: str) -> list[str]:
     """What a path with an unknown name in it may be. Nothing, if its whole name is unknown."""
     folder, name = os.path.split(path.rstrip("/"))
-    if UNKNOWN in folder or name == UNKNOWN:
+    if UNKNOWN in folder or not name.strip(UNKNOWN):
         return []
     pattern = _wildcards.escape(name).replace(UNKNOWN, "*")
     return [f"{folder}/{each}" for each in list_folder(folder) if _wildcards.matches(pattern, each)]

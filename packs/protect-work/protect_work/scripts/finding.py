@@ -5,9 +5,14 @@ from __future__ import annotations
 import os
 
 from hookpack.runtime.files import read_start
-from protect_work.signs import MAKERS, PACKAGE_MANAGERS, SHELLS
+from protect_work.signs import MAKERS, PACKAGE_MANAGERS, SHELLS, leads_to_risk, words_of
 
 MAX_BYTES = 128 << 10  # A larger script or Makefile is a generated one.
+MAX_DEPTH = 4
+# A script is followed only for these, so that a build or a test run stays cheap to judge.
+_VERBS = b"del delete destroy drop dropdb prune purge rimraf rm rmtree rsync"
+_VCS_VERBS = b"checkout clean clear push reset restore revert"
+_DESTRUCTIVE_NAMES = b"delete destroy drop nuke purge remove reset teardown wipe"
 _FOLDER_OPTIONS = ("-C", "--directory", "--prefix", "--dir", "--cwd")
 _FILE_OPTIONS = ("-f", "--file", "--makefile")
 _NOT_RUN_HERE = "-n --dry-run --just-print -w --workspace --workspaces -F --filter -r --recursive"
@@ -22,6 +27,19 @@ class Script:
         self.cwd = cwd
         self.path = path
         self.arguments: list[str] = []
+
+    @property
+    def is_named_to_destroy(self) -> bool:
+        return not words_of(self.name).isdisjoint(_DESTRUCTIVE_NAMES.split())
+
+    def may_destroy(self, depth: int = 0) -> bool:
+        """A first look at its words, and at those of the scripts that it runs."""
+        words = words_of(self.text)
+        runs_vcs = not words.isdisjoint((b"git", b"svn", b"hg", b"p4"))
+        verbs = (_VERBS + b" " + _VCS_VERBS if runs_vcs else _VERBS).split()
+        if words and (self.is_named_to_destroy or not words.isdisjoint(verbs)):
+            return True
+        return depth + 1 < MAX_DEPTH and leads_to_risk(self.text, self.cwd, depth + 1)
 
 
 def find_script(argv: list[str], cwd: str, written: dict[str, str] | None = None) -> Script | None:

@@ -10,8 +10,7 @@ from __future__ import annotations
 from hookpack.runtime.shell.model import UNKNOWN
 from protect_work.content import NEW
 from protect_work.places import OUTSIDE, SCRATCH
-from protect_work.scripts.finding import Script, find_script
-from protect_work.signs import is_named_to_destroy, may_destroy
+from protect_work.scripts.finding import MAX_DEPTH, Script, find_script
 from protect_work.variables import starting_variables
 
 TYPE_CHECKING = False
@@ -19,16 +18,15 @@ if TYPE_CHECKING:
     from hookpack.runtime.shell.model import Call
     from protect_work.observer import Watcher
 
-_MAX_DEPTH = 4
-_ROUTINES = ("build", "clean", "dist", "test", "all", "doc")
+_ROUTINES = ("build", "clean", "dist", "test", "doc")
 
 
 def follow_script(call: Call, watcher: Watcher) -> None:
-    if UNKNOWN in call.cwd + call.argv[0] or len(watcher.scripts) >= _MAX_DEPTH:
+    if UNKNOWN in call.cwd + call.argv[0] or watcher.script_depth >= MAX_DEPTH:
         return
     written = {path: watcher.text_of(path) for path in watcher.written}
     script = find_script([*call.argv], call.cwd, written)
-    if not script or UNKNOWN in script.cwd or not may_destroy(script):
+    if not script or UNKNOWN in script.cwd or not script.may_destroy():
         return
     disk = watcher.disk
     if script.path and disk.places.area(disk.places.resolve(script.path)) == OUTSIDE:
@@ -37,15 +35,15 @@ def follow_script(call: Call, watcher: Watcher) -> None:
     was_trusted = disk.is_in_trusted_script
     disk.is_in_trusted_script = was_trusted or _is_trusted(script, watcher)
     watcher.runs_routine |= any(word in script.name for word in _ROUTINES)
-    watcher.scripts.append(script.name)
+    watcher.script_depth += 1
     _run(script, call, watcher)
     disk.catch_up()
-    watcher.scripts.pop()
+    watcher.script_depth -= 1
     disk.is_in_trusted_script = was_trusted
 
 
 def _is_trusted(script: Script, watcher: Watcher) -> bool:
-    if is_named_to_destroy(script):
+    if script.is_named_to_destroy:
         return False
     if not script.path:
         return True

@@ -86,11 +86,6 @@ class Checkout:
         if not saves:
             self.disk.catch_up()
 
-    def discard(self, target: str, status: str, by_name: bool) -> None:
-        for path in self.disk.below(target):
-            if self.disk.entries[path].status == status:
-                self.disk.take(path, by_name)
-
     def save_tracked(self, target: str) -> None:
         for path in self.disk.below(target):
             if self.disk.entries[path].status == TRACKED:

@@ -86,9 +86,10 @@ class WorkingCopy(Checkout):
         self.properties = {path for path in self.properties if not is_within(path, target)}
 
     def cleanup(self, target: str, arguments: Arguments) -> None:
-        for option, status in (("--remove-unversioned", NEW), ("--remove-ignored", IGNORED)):
-            if arguments.has(option):
-                self.discard(target, status, by_name=False)
+        options = {NEW: "--remove-unversioned", IGNORED: "--remove-ignored"}
+        for path in self.disk.below(target):
+            if arguments.has(options.get(self.disk.entries[path].status, "")):
+                self.disk.take(path)
 
     def delete(self, target: str, arguments: Arguments) -> None:
         if arguments.has("--force") and not arguments.has("--keep-local"):

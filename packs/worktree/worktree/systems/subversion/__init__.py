@@ -6,6 +6,7 @@ import os
 import sys
 
 from hookpack.runtime.errors import PackError
+from hookpack.runtime.paths import ancestors
 from worktree.system import System
 
 TYPE_CHECKING = False
@@ -80,11 +81,7 @@ def _check_out_instead(tree: Tree, paths: list[str], why: str) -> None:
 
 
 def _nearest_copy(folder: str) -> str | None:
-    while not os.path.isfile(os.path.join(folder, ".svn", "wc.db")):
-        folder, name = os.path.split(folder)
-        if not name:
-            return None
-    return folder
+    return next((top for top in ancestors(folder) if os.path.isfile(f"{top}/.svn/wc.db")), None)
 
 
 def _is_external(root: str, outer: str) -> bool:
