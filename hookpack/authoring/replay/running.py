@@ -33,12 +33,20 @@ _TOOLCHAINS = {
     "VOLTA_HOME": ".volta",
     "ASDF_DATA_DIR": ".asdf",
 }
+_BYTECODE = ".local/state/hookpack/bytecode"
 _WITH_ENV_FILE = ("SessionStart", "CwdChanged", "FileChanged")
 _MAX_EXPECTED_FILE_BYTES = 16 * 2**20
 
 
-def run_case(bundle: Bundle, case: Case) -> list[str]:
-    """A sentence for each way in which the pack fell short."""
+def run_cases(bundle: Bundle, cases: list[Case]) -> Iterator[tuple[Case, list[str]]]:
+    """Each case, with a sentence for each way in which the pack fell short."""
+    with tempfile.TemporaryDirectory(prefix="hookpack-", ignore_cleanup_errors=True) as compiled:
+        for case in cases:
+            yield case, _run_case(bundle, case, Path(compiled))
+
+
+def _run_case(bundle: Bundle, case: Case, compiled: Path) -> list[str]:
+    """Only the launcher's bytecode passes from case to case: making it takes most of the time."""
     with tempfile.TemporaryDirectory(prefix="hookpack-", ignore_cleanup_errors=True) as scratch:
         # The space finds unquoted paths before a user does.
         home, project = (Path(scratch, name).resolve() for name in ("home", "my project"))
@@ -46,6 +54,7 @@ def run_case(bundle: Bundle, case: Case) -> list[str]:
         payload = _payload(case, home, project)
         try:
             _lay_out(bundle, case, home, scope)
+            shutil.copytree(compiled, home / _BYTECODE)
         except OSError as error:
             error.filename = error.filename or scratch  # A failed write names no file.
             raise
@@ -61,6 +70,8 @@ def run_case(bundle: Bundle, case: Case) -> list[str]:
         # The client runs identical commands once.
         chosen = {entry.handler["command"]: entry for entry in started}
         answers = [_send(entry, payload, project, env) for entry in chosen.values()]
+        if not any(compiled.iterdir()) and (home / _BYTECODE).is_dir():
+            shutil.copytree(home / _BYTECODE, compiled, dirs_exist_ok=True)
         return list(_unmet(_placed(case.expect, project), answers, project))
 
 

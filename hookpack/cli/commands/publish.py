@@ -9,7 +9,7 @@ from hookpack.authoring.building import bundle_to_publish
 from hookpack.authoring.hook_checks import entry_faults
 from hookpack.authoring.keys import load_signer
 from hookpack.authoring.replay.cases import read_cases
-from hookpack.authoring.replay.running import run_case
+from hookpack.authoring.replay.running import run_cases
 from hookpack.bundle.bundle import Bundle
 from hookpack.cli.common import accept_option
 from hookpack.cli.key_option import key_option
@@ -66,7 +66,9 @@ def command(
 def _test(source: Path, bundle: Bundle) -> None:
     """Only the pack's own cases, so that a plugin without any is never run."""
     cases = read_cases(source, bundle.metadata)
-    faults = [f"{case.name}: {fault}" for case in cases for fault in run_case(bundle, case)]
+    faults = [
+        f"{case.name}: {fault}" for case, found in run_cases(bundle, cases) for fault in found
+    ]
     if faults:
         raise FailingTests("\n".join(["Nothing was published: the pack's tests fail.", *faults]))
     if cases:

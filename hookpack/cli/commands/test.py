@@ -9,7 +9,7 @@ from hookpack.authoring.building import build_bundle
 from hookpack.authoring.hook_checks import entry_faults
 from hookpack.authoring.keys import signer_of
 from hookpack.authoring.replay.cases import default_cases, read_cases
-from hookpack.authoring.replay.running import run_case
+from hookpack.authoring.replay.running import run_cases
 from hookpack.authoring.wiring import computed_key_faults
 from hookpack.bundle.metadata import Metadata
 from hookpack.cli.common import format_option
@@ -39,8 +39,8 @@ def command(source: Path, style: str) -> int:
 
     dead_keys = [fault.message for fault in computed_key_faults(source, bundle.metadata)]
     record("hooks.json", _check_entries(bundle.metadata) + dead_keys)
-    for case in cases:
-        record(case.name, run_case(bundle, case))
+    for case, problems in run_cases(bundle, cases):
+        record(case.name, problems)
     failed = sum(1 for _, problems in results if problems)
     if style == "json":
         rows = [{"name": name, "problems": problems} for name, problems in results]
