@@ -16,7 +16,8 @@ _RULE_OF_KIND = {
     "conversation": "sends-conversation",
     "project": "sends-project",
 }
-
+# The session sends its content there anyway, though perhaps under another account.
+_MODEL_HOST = "api.anthropic.com"
 
 # Names of headers, and of parameters in an address, whose value logs the sender in.
 LOGIN_HEADER = r"(?i)\s*(authorization|[\w-]*(token|key|auth|secret))\b"
@@ -45,6 +46,8 @@ def judge(
         elif item.kind == "event":
             is_bare = trigger.is_status_line or event_info(trigger.event).bare
             rule = "sends-data" if is_bare else "sends-conversation"
+        if host == _MODEL_HOST and rule in ("sends-conversation", "sends-project"):
+            rule = "sends-data"
         if rule:
             yield rule, f"sends {item.what} to {host}", level
 

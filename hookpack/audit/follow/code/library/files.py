@@ -48,7 +48,10 @@ def _by_uses(call: Call) -> Value | None:
         call.has_effect()
         call.flow.write(path, written_out(second), call.name.startswith("append"))
     elif uses == ["delete"]:
-        writes.judge_deletion(call.flow, path)
+        # In a loop over a folder's names, a test picks the few that go.
+        is_picked = path.endswith("*") and call.machine.branches > 1
+        if not is_picked:
+            writes.judge_deletion(call.flow, path)
     elif uses[1:] == ["write"] and call.module in ("shutil", "fs", "os"):
         storage.copy(call.flow, "mv" if uses[0] == "delete" else "cp", [path, second])
     else:
