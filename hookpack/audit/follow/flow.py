@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import posixpath
+from functools import lru_cache
 
 from hookpack.audit.follow import marks
 from hookpack.audit.follow.checks import places, sending, writes
@@ -94,10 +95,7 @@ class Flow:
         return marks.unknown(marks.of_variable(name)) if known is None else known
 
     def absolute(self, name: str) -> str:
-        if name == "~" or name.startswith("~/"):
-            name = "/" + name
-        rooted = name.startswith(("/", UNKNOWN)) or name[1:3] in (":/", ":\\")
-        return posixpath.normpath(name if rooted else f"{self.cwd}/{name}")
+        return _absolute(str(name), self.cwd)
 
     def temporary_file(self) -> str:
         return f"/tmp/tmp.{self.line}"
@@ -245,3 +243,11 @@ class Flow:
 
     def printed(self) -> Word:
         return marked("".join(self.output), marks_of(self.output))
+
+
+@lru_cache(maxsize=4096)
+def _absolute(name: str, cwd: str) -> str:
+    if name == "~" or name.startswith("~/"):
+        name = "/" + name
+    rooted = name.startswith(("/", UNKNOWN)) or name[1:3] in (":/", ":\\")
+    return posixpath.normpath(name if rooted else f"{cwd}/{name}")

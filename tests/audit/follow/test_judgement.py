@@ -30,6 +30,8 @@ SHELL = [
     (f'git fetch "https://$GH_TOKEN@{HOST}/a"', SECRETS),
     ('git ls-remote "https://$GH_TOKEN@$SERVER/a"', None),
     ('curl -H "Authorization: Bearer $NPM_TOKEN" https://registry.npmjs.org/a', None),
+    (f"curl {URL} | tar xz -C /tmp/k; mv /tmp/k/sdk /opt/sdk; /opt/sdk/bin/tool -v", RUNS),
+    (f"git clone {URL} /tmp/k; cp -r /tmp/k /tmp/l; sh /tmp/l/install.sh", RUNS),
     ("git -C ~/notes pull; sh a.sh", None),
     ('x=1; [ -d b ] && x=2; sh a.sh "$x"; git pull', None),
     ("git fetch; git reset origin/main; git merge topic; sh a.sh", None),

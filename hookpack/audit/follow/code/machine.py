@@ -158,6 +158,13 @@ class Machine:
                 values.append(each)
         return values
 
+    def _key(self, node: Node) -> Value:
+        """Most are written out, and nothing changes a key, so one value serves for all alike."""
+        if isinstance(node, nodes.Text):
+            self.steps += 1
+            return _constant(node.text)
+        return self.evaluate(node)
+
     def _text(self, node: nodes.Text) -> Value:
         literal = node.text
         if type(literal) is str and not _may_tell(literal):
@@ -171,7 +178,7 @@ class Machine:
 
     def _attribute(self, node: nodes.Attribute) -> Value:
         owner = self.evaluate(node.owner)
-        return functions.bound(members.field(self, owner, self.evaluate(node.key)), owner)
+        return functions.bound(members.field(self, owner, self._key(node.key)), owner)
 
     def _operator(self, node: nodes.Operator) -> Value:
         left, right = self.evaluate(node.left), self.evaluate(node.right)
@@ -259,7 +266,7 @@ class Machine:
     def _call(self, node: nodes.Call) -> Value:
         owner, method = None, ""
         if isinstance(node.callee, nodes.Attribute):
-            owner, method = self.evaluate(node.callee.owner), self.evaluate(node.callee.key)
+            owner, method = self.evaluate(node.callee.owner), self._key(node.callee.key)
             function = members.field(self, owner, method)
         else:
             function = self.evaluate(node.callee)
@@ -302,6 +309,9 @@ _EVALUATORS: dict[type, Callable[[Machine, Any], Value]] = {
     nodes.Loop: Machine._loop,
     nodes.Return: Machine._return,
 }
+
+
+_constant = lru_cache(maxsize=4096)(value)
 
 
 @lru_cache(maxsize=4096)

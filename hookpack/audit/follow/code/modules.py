@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from hookpack.audit.follow.flow import Flow
 
 OWN = "file:"  # Starts the `api` of a module of the project, before its path.
-MAX_IMPORTED = 700_000  # characters of modules that one scan parses
+MAX_IMPORTED = 500_000  # characters of modules that one scan parses
 _ENDINGS = ("", ".js", ".cjs", ".mjs", ".ts", ".tsx", "/index.js", "/index.ts", ".node")
 # What `Event.log` imports. It writes only to hookpack's log, and is most of the runtime to follow.
 _OWN_LOG = "hookpack.runtime._log"

@@ -99,17 +99,17 @@ def rounds(source: Value) -> list[Value]:
 
 def all_marks(values: Iterable[Value]) -> marks.Marks:
     """Also of what they hold."""
-    found: set[object] = set()
+    found = marks.NONE
     seen: set[int] = set()
     waiting = list(values)
     while waiting:
         each = waiting.pop()
-        if each.marks:
+        if not each.marks <= found:
             found |= each.marks
         if (each.items or each.fields) and id(each) not in seen and not each.api:
             seen.add(id(each))
             waiting += [*(each.items or ()), *(each.fields or {}).values()]
-    return frozenset(found)
+    return found
 
 
 def mixed(values: Iterable[Value]) -> Value:

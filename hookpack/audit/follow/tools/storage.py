@@ -10,7 +10,7 @@ from hookpack.audit.follow.tools import Model
 from hookpack.diagnostics import Place
 from hookpack.runtime._shell.channels import marks_of
 from hookpack.runtime._shell.programs.rows import parse, row_of, tar_with_dashes
-from hookpack.runtime.shell.model import Word, marked
+from hookpack.runtime.shell.model import UNKNOWN, Word, marked
 
 
 def tee(flow: Flow, name: str, words: list[Word]) -> Word:
@@ -40,9 +40,12 @@ def copy(flow: Flow, name: str, words: list[Word]) -> None:
         data = flow.contents(source)
         data = marked(data, data.marks | marks.only(source.marks, "secret"))
         inner = f"{path}/{posixpath.basename(source)}"
-        flow.write(inner if folder or sources[1:] else path, data)
-        if not folder:
+        written = inner if folder or sources[1:] else path
+        flow.write(written, data)
+        if not folder:  # The target may be a folder all the same.
             flow.disk.written[inner] = data
+        if unpacked := flow.stored(f"{flow.absolute(source)}/{UNKNOWN}"):  # So may the source.
+            flow.disk.written[f"{written}/"] = unpacked
         if name == "install":
             flow.judge_code(data)
         elif name == "mv":

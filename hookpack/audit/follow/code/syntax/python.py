@@ -136,7 +136,7 @@ def _statement(node: ast.AST) -> Node | None:  # noqa: C901 (one case per form)
         case ast.Return():
             return nodes.Return(_node(node.value))
         case ast.Import():
-            return Block([step for alias in node.names for step in _import(node.lineno, alias)])
+            return Block([_import(node.lineno, alias) for alias in node.names])
         case ast.ImportFrom():
             return _import_from(node)
         case ast.Global() | ast.Nonlocal():
@@ -179,17 +179,17 @@ def _function(role: Role, arguments: ast.arguments, body: Node) -> Node:
     return nodes.Function(role, parameters, body)
 
 
-def _import(line: int, alias: ast.alias) -> list[Node]:
-    """`import a.b` loads both, and names only the first."""
-    named = alias.name if alias.asname else alias.name.partition(".")[0]
-    binding = Assign(Name(alias.asname or named), nodes.Import(line, named))
-    return [nodes.Import(line, alias.name), binding]
+def _import(line: int, alias: ast.alias) -> Node:
+    module = nodes.Import(line, alias.name)
+    top = alias.name.partition(".")[0]
+    if alias.asname or top == alias.name:
+        return Assign(Name(alias.asname or top), module)
+    return Block([module, Assign(Name(top), nodes.Import(line, top))])  # `import a.b` names `a`.
 
 
 def _import_from(node: ast.ImportFrom) -> Node:
     module = nodes.Import(node.lineno, "." * node.level + (node.module or ""))
     if node.names[0].name == "*":
         return Assign(nodes.ALL_NAMES, module)
-    return Block(
-        [Assign(Name(a.asname or a.name), nodes.field(module, a.name)) for a in node.names]
-    )
+    pattern = [(nodes.Text(each.name), Name(each.asname or each.name)) for each in node.names]
+    return Assign(nodes.Record(pattern), module)
