@@ -53,7 +53,7 @@ def cases(new_box: NewBox) -> Iterator[Case]:
         "20,000 files",
         box,
         box.payload("WorktreeCreate"),
-        at_most=0.2,
+        at_most=0.1,
         under_mb=None,
         slow=True,
         prepare=next_tree,
