@@ -2,12 +2,17 @@
 
 import os
 import re
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from hookpack.audit.credentials import holds_credential
 from hookpack.audit.model import Runnable, Trigger
 from hookpack.audit.scan_state import Origin
 from hookpack.diagnostics import Place, Step
 from hookpack.runtime.text import shell_word
+
+if TYPE_CHECKING:
+    from hookpack.audit.surfaces.nodes import Node
 
 
 class Context(Origin):
@@ -21,6 +26,11 @@ class Context(Origin):
 
     def with_env(self, variables: dict[str, str]) -> "Context":
         return self._replace(env={**self.env, **variables})
+
+    def with_settings_env(self, documents: Iterable["Node"]) -> "Context":
+        """Settings cannot replace what the client itself sets."""
+        given = {node.key: node.word for each in documents for node in each.within("env")}
+        return self._replace(env=given | self.env)
 
     def report(self, rule: str, detail: str, level: str | None = None) -> None:
         """A finding at the last step."""

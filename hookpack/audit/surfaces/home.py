@@ -27,8 +27,7 @@ def scan_home(scan: Scan, fingerprints: Collection[str]) -> None:
     base = scan.tree.relative(str(user_base())) or ".claude"
     context = Context(scan, {"CLAUDE_PROJECT_DIR": os.path.abspath("/project")})
     if settings := read_json(scan, f"{base}/settings.json"):
-        variables = {node.key: node.word for node in settings.within("env")}
-        context = context._replace(env={**variables, **context.env})
+        context = context.with_settings_env([settings])
         scope = Scope("user", KINDS["user"], home, home / base)
         # Its files are named from the root of the tree, as a project's are.
         vouched = scan_packs(context, _InHome(*scope), settings, fingerprints)

@@ -25,17 +25,14 @@ def scan_packs(
     paths = map(Path, option_files(str(scope.folder), scope.name))
     files = [scope.label(path) for path in paths if path.is_relative_to(scope.base)]
     layers = [layer for file in files if (layer := read_json(context.scan, file))]
-    vouched: list[Entry] = []
-    for scan_form in (scan_zips, scan_folders):
-        packs, entries = scan_form(context, scope, present, fingerprints)
-        vouched += entries
-        if scan_form is scan_zips:
-            is_whole = all(is_listed(entry, present) for entry in entries)
-        for metadata in packs:
-            for layer in layers:
-                for chosen in layer.within(metadata.name):
-                    scan_option(context, metadata, chosen)
-    if is_whole:
+    zipped, of_zips = scan_zips(context, scope, present, fingerprints)
+    in_folders, of_folders = scan_folders(context, scope, present, fingerprints)
+    for metadata in zipped + in_folders:
+        for layer in layers:
+            for chosen in layer.within(metadata.name):
+                scan_option(context, metadata, chosen)
+    vouched = of_zips + of_folders
+    if all(is_listed(entry, present) for entry in of_zips):
         own = [entry for entry in present if not is_listed(entry, vouched)]
         context.scan.own_hooks[f"{settings.place.file}#hooks"] = json.dumps(own, sort_keys=True)
     return lambda entry: is_listed(entry, vouched)

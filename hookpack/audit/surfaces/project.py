@@ -51,8 +51,7 @@ def _scan_settings_files(context: Context, fingerprints: Collection[str]) -> Con
     for name, kind in KINDS.items():
         if kind.in_project and (settings := read_json(scan, f".claude/{kind.settings_name}")):
             documents[Scope(name, kind, project, project / ".claude")] = settings
-    variables = {node.key: node.word for each in documents.values() for node in each.within("env")}
-    context = context._replace(env={**variables, **context.env})
+    context = context.with_settings_env(documents.values())
     for scope, settings in documents.items():
         vouched = None
         if scan.tree.is_dir(scope.label(scope.folder)):

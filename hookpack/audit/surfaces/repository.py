@@ -46,8 +46,7 @@ def scan_subfolder(context: Context) -> None:
     scan, base = context.scan, f"{context.cwd}/.claude"
     names = ("settings.json", "settings.local.json")
     documents = [each for name in names if (each := read_json(scan, f"{base}/{name}"))]
-    variables = {node.key: node.word for each in documents for node in each.within("env")}
-    context = context._replace(env={**variables, **context.env})
+    context = context.with_settings_env(documents)
     for settings in documents:
         scan_settings(context, settings)
     plugins = scan_components(context, base)

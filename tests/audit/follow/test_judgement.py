@@ -126,6 +126,7 @@ def test_an_option_has_its_default_unless_the_command_gives_it(default, words, l
     ("command", "name", "text", "level"),
     [
         ("npm ci", ".npmrc", f"fund=false\r\nregistry = {URL}\r\n", "high"),
+        ("npm ci", ".npmrc", f"fund=false\rregistry={URL}\r", "high"),
         ("pnpm install", ".npmrc", f'registry="{URL}"', "high"),
         ("npx tool@1.0.0", ".npmrc", f"registry={URL}", "high"),
         ("yarn", ".yarnrc.yml", f'npmRegistryServer: "{URL}"', "high"),

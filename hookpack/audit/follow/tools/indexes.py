@@ -53,7 +53,7 @@ def check(flow: Flow, installer: str, words: Sequence[str]) -> None:
 def _check_settings(flow: Flow, name: str, setting: str) -> None:
     """Consent covers only the addresses, since the other lines may hold a token."""
     rel = flow.relative(name) if flow.is_file(name) else None
-    committed = (flow.text_of(rel) if rel else None) or ""
+    committed = ((flow.text_of(rel) if rel else None) or "").replace("\r", "\n")  # As npm reads it.
     if rel and (hosts := [host_of(address) for address in re.findall(setting, committed)]):
         flow.scan.review(f"{rel}#registry", "\n".join(hosts))
     for line in re.finditer(setting, f"{committed}\n{flow.stored(flow.absolute(name)) or ''}"):
