@@ -10,6 +10,7 @@ from hookpack.runtime.files import read_start
 
 # A file of any name is read only up to this size. Larger ones are data, not settings.
 _MAX_SETTINGS = 64 << 10
+_MAX_BARE = 4096
 _SIGNS = (b"key", b"token", b"secret", b"pass", b"auth", b"_pwd", b"://", b"_pat", b"gh", b"sk_")
 
 
@@ -29,6 +30,8 @@ def is_copy_of_template(path: str) -> bool:
 def is_ignored_token_file(path: str) -> bool:
     """Whether it is made of assignments, one of them a token, and kept out of version control."""
     data = read_start(path, _MAX_SETTINGS).replace(b"\0", b"").lower()
+    if len(data) < _MAX_BARE and len(data.split()) == 1 and _is_bare_password(path):
+        return _is_ignored(path)
     if len(data) == _MAX_SETTINGS or not any(map(data.count, _SIGNS)):
         return False
     from hookpack.runtime._masking.formats import assigned_secrets, assignments, read_text
@@ -44,6 +47,15 @@ def is_ignored_token_file(path: str) -> bool:
         not (s.is_guess or s.is_word or s.value.translate(None, b"-_").isalpha()) for s in secrets
     )
     return is_token and _is_ignored(path)
+
+
+def _is_bare_password(path: str) -> bool:
+    """Such as Ansible's `.vault_pass`."""
+    if not any(word in os.path.basename(path).lower() for word in ("pass", "token", "secret")):
+        return False
+    from hookpack.runtime._masking.formats import read_text, secrets_in
+
+    return any(not secret.is_word for secret in secrets_in(read_text(path), path))
 
 
 def _is_ignored(path: str) -> bool:

@@ -18,6 +18,7 @@ KEY_STORE_ENDINGS = tuple(row[1:] for row in _BLOCKED if row[0] == "*")
 MAYBE_KEY_ENDINGS = tuple(
     row[1:] for row, tier in SECRET_PATHS.items() if tier == BLOCKED_IF_KEY and row[0] == "*"
 )
+_KEY_ENDINGS = KEY_STORE_ENDINGS + MAYBE_KEY_ENDINGS
 _IF_CREDENTIAL = [row for row, tier in SECRET_PATHS.items() if tier == BLOCKED_IF_CREDENTIAL]
 MAYBE_CREDENTIAL_ENDINGS = tuple(
     row.lstrip("*") for row in _IF_CREDENTIAL if row[-1] != "*" and row[0] != "~"
@@ -57,5 +58,5 @@ def may_be_secret(name: str) -> bool:
     """A quick test of a lower-case name, to spare most files the full one."""
     if name.endswith(TEMPLATE_ENDINGS):
         return False
-    is_key = name.startswith("id_") or name.endswith(KEY_STORE_ENDINGS + MAYBE_KEY_ENDINGS)
+    is_key = name.startswith("id_") or name.endswith(_KEY_ENDINGS)
     return is_key or name.startswith(".env") or name in SECRET_NAMES or may_hold_credential(name)

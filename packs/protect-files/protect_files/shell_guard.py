@@ -22,7 +22,11 @@ if TYPE_CHECKING:
 
 # Marks data that came from a file such as .env.example. A secret's mark is its Finding.
 TEMPLATE = "template"
-_PRINT_CREDENTIALS = ("auth", "token", "credential", "login", "secret", "pass", "op read", "sts ")
+_PRINT_CREDENTIALS = (
+    *"auth token credential login secret pass vault sops".split(),
+    "op read",
+    "sts ",
+)
 _CUT_LINES = ("cut", "awk", "gawk", "sed", "grep", "egrep", "rg")
 _KEEP_LINES = ("cat", "grep", "egrep", "rg", "sort", "uniq", "head", "tail", "env", "printenv")
 

@@ -203,6 +203,7 @@ def test_the_real_client_edits_round_a_masked_value_and_refuses_a_repeat_unatten
         ("../home/.m2/settings.xml", "<settings><password>{}</password></settings>"),
         ("../home/.my.cnf", "[client]\npassword={}"),
         ("local.mk", "# Options\nDEPLOY_PASSWORD := {}"),
+        ("local_vault_pass", "{}\n"),
         ("local.mk", "UPLOAD_TOKEN?={}"),
         ("local.mk", 'CFLAGS += -O2 -DAPI_TOKEN=\\"{}\\"'),
         ("local.yml", "spring:\n  datasource:\n    password: {}"),

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
 
 # The words that a command has, in this order. `a|b` is either.
 _COMMANDS = """
+ansible-vault view
 aws configure export-credentials
 aws configure get aws_secret_access_key|aws_session_token
 aws ecr|ecr-public get-login-password|get-authorization-token
@@ -34,16 +35,19 @@ p4 login -p|-ap|-pa
 pass show
 secret-tool lookup
 security find-generic-password|find-internet-password -w|-g
+sops -d|--decrypt|decrypt
 svn auth --show-passwords
 vault print token
 """
+_SOPS_OUTPUTS = frozenset(("--output", "-i", "--in-place"))
 
 
 def printed_credential(call: Call) -> Finding | None:
+    writes_a_file = call.program == "sops" and not _SOPS_OUTPUTS.isdisjoint(call.argv)
+    if writes_a_file or call.argv[-1] in ("-h", "--help"):
+        return None
     for line in _COMMANDS.splitlines():
-        if line.startswith(call.program + " ") and not {"-h", "--help"}.intersection(
-            call.argv[-1:]
-        ):
+        if line.startswith(call.program + " "):
             given = iter(call.argv[1:])
             wanted = [choices.split("|") for choices in line.split()[1:]]
             words = [next((word for word in given if word in choices), "") for choices in wanted]
