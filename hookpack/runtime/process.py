@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import os
 import sys
-import time
+
+from hookpack.runtime._cpython import signals
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -26,6 +27,16 @@ class Result:
         return self.returncode == 0 and not self.timed_out
 
 
+class _ExitOnTerm:
+    """The client ends a hook with SIGTERM, which does not reach a child's own group."""
+
+    def __enter__(self) -> None:
+        self.previous = signals.signal(signals.SIGTERM, lambda *_: sys.exit(143))
+
+    def __exit__(self, *_: object) -> None:
+        signals.signal(signals.SIGTERM, self.previous)
+
+
 def decode(output: bytes) -> str:
     """As `os.fsdecode`, which on Windows would raise at a message in the local code page."""
     return output.decode(sys.getfilesystemencoding(), "surrogateescape")
@@ -44,25 +55,21 @@ def run(
     env: Mapping[str, str] | None = None,
 ) -> Result:
     """Run with no terminal. `env` is the whole environment. OSError if it cannot start."""
-    import signal
     from subprocess import PIPE, Popen, TimeoutExpired
 
     argv = _located(argv, env)
     child = Popen(
         argv, cwd=cwd, env=env, stdin=PIPE, stdout=PIPE, stderr=PIPE, start_new_session=True
     )
-    # The client ends a hook with SIGTERM, which does not reach the child's own session.
-    previous = signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))
     try:
-        stdout, stderr = child.communicate(stdin, timeout)
+        with _ExitOnTerm():
+            stdout, stderr = child.communicate(stdin, timeout)
         return Result(child.returncode, stdout, stderr, False)
     except BaseException as error:
         _end_group(child.pid)
         if isinstance(error, TimeoutExpired):
             return Result(child.wait(), error.stdout or b"", error.stderr or b"", True)
         raise
-    finally:
-        signal.signal(signal.SIGTERM, previous)
 
 
 def query(
@@ -81,34 +88,27 @@ def query(
         kept = {name: value for name, value in os.environ.items() if name not in without}
         return run(argv, cwd=".", timeout=timeout, env={**kept, **(extra or {})})
     import posix
-    import select
+
+    from hookpack.runtime import _spawn
 
     dropped = [name.encode() for name in without]
     env = {name: value for name, value in posix.environ.items() if name not in dropped}
     for name, value in (extra or {}).items():
         env[name.encode()] = value.encode("utf-8", "surrogateescape")
-    reader, writer = os.pipe()
-    with open(reader, "rb", 0) as output:
-        streams = [
-            (os.POSIX_SPAWN_DUP2, writer, 1),
-            (os.POSIX_SPAWN_OPEN, 0, os.devnull, os.O_RDONLY, 0),
-            (os.POSIX_SPAWN_OPEN, 2, os.devnull, os.O_WRONLY, 0),
-        ]
-        try:
-            pid = os.posix_spawnp(argv[0], list(argv), env, file_actions=streams, setpgroup=0)
-        finally:
-            os.close(writer)
-        deadline = time.monotonic() + timeout
-        chunks = []
-        while (left := deadline - time.monotonic()) > 0:
-            if select.select([output], [], [], left)[0]:
-                if not (chunk := output.read(_CHUNK)):
-                    break
-                chunks.append(chunk)
-    if left <= 0:
-        _end_group(pid)
-    status = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
-    return Result(status, b"".join(chunks), b"", left <= 0)
+    return Result(*_spawn.spawn(argv, env, timeout, b""))
+
+
+def run_quickly(
+    argv: Sequence[str], *, cwd: str, timeout: float, stdin: bytes, env: Mapping[str, str]
+) -> Result:
+    """As `run`, without importing `subprocess`. A program that cannot start gives 126 or 127."""
+    if sys.platform == "win32":
+        return run(argv, cwd=cwd, timeout=timeout, stdin=stdin, env=env)
+    from hookpack.runtime import _spawn
+
+    with _ExitOnTerm():
+        in_folder = ["/bin/sh", "-c", 'cd "$0" && exec "$@"', cwd, *argv]
+        return Result(*_spawn.spawn(in_folder, env, timeout, stdin))
 
 
 def run_merged(
@@ -124,7 +124,6 @@ def run_merged(
 
     `stdout` has the first and the last `keep` bytes of both streams, in the order written.
     """
-    import signal
     from subprocess import DEVNULL, PIPE, STDOUT, Popen, TimeoutExpired
     from threading import Thread
 
@@ -146,17 +145,15 @@ def run_merged(
             del tail[:-keep]
 
     collector = Thread(target=collect, daemon=True)
-    previous = signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))
     timed_out = False
     try:
-        collector.start()
-        child.wait(timeout)
+        with _ExitOnTerm():
+            collector.start()
+            child.wait(timeout)
     except BaseException as error:
         _end_group(child.pid)
         if not (timed_out := isinstance(error, TimeoutExpired)):
             raise
-    finally:
-        signal.signal(signal.SIGTERM, previous)
     collector.join(0.5)  # Time enough to drain the pipe; a daemon may never close it.
     return Result(child.wait(), bytes(head + tail), b"", timed_out)
 
@@ -176,9 +173,6 @@ def _end_group(pid: int) -> None:
         taskkill = os.path.join(os.environ["SYSTEMROOT"], "System32", "taskkill.exe")
         subprocess.run([taskkill, "/F", "/T", "/PID", str(pid)], capture_output=True)
     else:
-        import signal
+        from hookpack.runtime import _spawn
 
-        try:
-            os.killpg(pid, signal.SIGKILL)
-        except (ProcessLookupError, PermissionError):
-            pass  # Already gone.
+        _spawn.end_group(pid)

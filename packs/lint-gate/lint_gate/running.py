@@ -10,7 +10,7 @@ from hookpack.runtime import paths, process, state
 from hookpack.runtime._tools import installed, programs
 from hookpack.runtime.files import read_start
 from hookpack.runtime.text import shorten
-from lint_gate import imports, quirks, spawning
+from lint_gate import imports, quirks
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -184,7 +184,7 @@ class Runner:
         absent = [lock for lock in locks if not os.path.lexists(lock)]
         try:
             left = max(self.deadline - time.monotonic(), 0)
-            result = spawning.run(argv, folder, left, stdin, env)
+            result = process.run_quickly(argv, cwd=folder, timeout=left, stdin=stdin, env=env)
         except OSError as error:
             raise CouldNotRun(f"cannot be run ({error}). Install it again.") from error
         finally:
