@@ -38,7 +38,7 @@ def failures_at_start(
                 return {}, "a file names the working copy by its full path"
             if not os.path.isdir(folder):
                 return {}, ""
-            command = narrowed(job, list(failures), folder, moves_seen_from(job.folder, changes))
+            command = _narrowed(job, list(failures), folder, moves_seen_from(job.folder, changes))
             if not command:
                 return {}, ""
             if job.why == "CMakeLists.txt":
@@ -78,7 +78,7 @@ def _recipes(job: Job) -> str:
     return "\n".join(recipes + scripts)
 
 
-def narrowed(job: Job, names: list[str], folder: str, moves: dict[str, str]) -> str:
+def _narrowed(job: Job, names: list[str], folder: str, moves: dict[str, str]) -> str:
     """For pytest, only the files with failures; nothing if the turn wrote all of those."""
     files = sorted({name.partition("::")[0] for name in names})
     is_named = all(os.path.isfile(os.path.join(job.folder, file)) for file in files)

@@ -5,11 +5,12 @@ from __future__ import annotations
 import os
 
 from hookpack.runtime._consent import may_run_in, refusal_notice
+from hookpack.runtime._turns.updates import unversioned
 from hookpack.runtime.errors import PackError
 from hookpack.runtime.reply import Reply
 from hookpack.runtime.state import file_name
 from hookpack.runtime.text import printable
-from test_gate import leftovers, report
+from test_gate import report
 from test_gate.credit import agent_has_passed
 from test_gate.evidence import Evidence
 from test_gate.plan import plan
@@ -140,18 +141,16 @@ class Gate:
             self.event.log("tests-passed", f"{job.label}, {run.seconds:.1f} s")
         else:
             result = self._judge(job, run)
-        if left := leftovers.tidy(self.changes.root, self.changes.disown_outputs()):
+        created = self.changes.disown_outputs()
+        if created and (left := unversioned(self.changes.root, created)):
             self.event.log("left-files", f"{job.label} wrote {', '.join(left[:5])}, not ignored")
         if not run.timed_out:
             self.results.add(job, result)
         return self._block(job, result, run.text)
 
     def _judge(self, job: Job, run: Run) -> Result:
-        result, flaky = self.evidence.judge(job, run)
-        if flaky:
-            note = f"some tests are flaky. They failed and then passed in {report.label(job)}."
-            self._stand_aside(f"{note}\n{report.listed(flaky)}")
-        elif result.passed:
+        result = self.evidence.judge(job, run)
+        if result.passed:
             self._stand_aside(f"only other worktrees' tests fail in {job.label}.", once=True)
         if result.new and result.doubt:
             note = f"an older failure may be taken for a new one, since {result.doubt}."

@@ -1,4 +1,4 @@
-"""What could hide a new failure, or pass for one: early exits, stale builds and flaky tests."""
+"""What could hide a new failure, or pass for one: early exits and stale builds."""
 
 import json
 
@@ -7,8 +7,8 @@ from test_gate.failures import failures_in
 from test_gate.output import excerpt
 from test_gate.steps import make_past_failures, without_first_check
 
-from tests.packs.test_gate.test_gate_evidence import COUNTED, edit
-from tests.packs.test_gate.test_gate_hooks import PYTEST, runs, start
+from tests.packs.test_gate.test_gate_evidence import edit
+from tests.packs.test_gate.test_gate_hooks import PYTEST, start
 from tests.support.tools import need
 
 STEPS = {
@@ -62,23 +62,7 @@ def test_a_go_package_is_no_failure_beside_its_tests():
     assert list(failures_in(text, "/app")) == ["TestA", "us/b [build failed]"]
 
 
-FLAKY = """\
-import os
-def test_flaky():
-    assert open(os.environ['HOME'] + '/runs').read() != 'run '
-"""
-
-
-def test_a_flaky_test_is_reported_and_does_not_block(box):
-    start(box, {**PYTEST, "conftest.py": COUNTED, "test_flaky.py": FLAKY})
-    stop = edit(box, "app.py", PYTEST["app.py"] + "# A comment\n")
-    assert (stop.blocked, "flaky" in stop.message) == (False, True)
-    before = runs(box)
-    assert not box.fire("Stop").stdout
-    assert runs(box) == before
-
-
-def test_a_test_that_fails_only_after_another_is_not_flaky(box):
+def test_a_test_that_fails_only_after_another_is_new(box):
     start(box, PYTEST)
     spoiler = "import app\ndef test_spoils():\n    app.two.__code__ = (lambda: 3).__code__\n"
     assert "- test_app.py::test_two" in edit(box, "test_aa.py", spoiler).reason
@@ -105,16 +89,15 @@ def test_a_dependent_is_tested_against_a_fresh_build(box):
 
 
 @pytest.mark.parametrize("system", ["git", "svn"])
-def test_programs_that_the_tests_compile_are_not_left_among_the_sources(box, system):
+def test_what_the_tests_leave_is_named_and_kept(box, system):
     if system == "svn":
         box.run(need("svnadmin"), "create", box.root / "server")
         box.run("svn", "checkout", (box.root / "server").as_uri(), ".")
-    recipe = "test:\n\tprintf '\\177ELF' | tee built >mine\n\tdate >report.txt\n"
-    start(box, {"Makefile": recipe, "mine": "\x7fELF"}, git=system == "git")
+    recipe = "test:\n\tdate | tee mine >report.txt\n"
+    start(box, {"Makefile": recipe, "mine": ""}, git=system == "git")
     assert not edit(box, "a.c", "x").stdout
-    assert "report.txt" in box.hookpack("log").stdout
-    left = [(box.project / name).exists() for name in ("built", "mine", "report.txt", "a.c")]
-    assert left == [False, True, True, True]
+    assert "wrote report.txt, not ignored" in box.hookpack("log").stdout
+    assert (box.project / "report.txt").exists()
 
 
 def test_a_new_build_folder_is_no_change(box):
