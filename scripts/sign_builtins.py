@@ -105,7 +105,7 @@ def run(key_file: str | None, check: bool) -> int:
         if is_released():
             raise HookpackError(
                 f"{names} changed, but {CHANGELOG.name} shows {__version__} as released; "
-                "raise the version in hookpack/__init__.py, then sign"
+                "raise the version in hookpack/__init__.py to the next development version"
             )
         if check:
             raise HookpackError(f"{REGISTRY_FILE} is stale for {names}; run {sys.argv[0]}")

@@ -40,7 +40,6 @@ _IN_WHEEL = _PACKAGE_DIR / "_builtin"
 # Holds packs/ and registry.json: a folder of the wheel, or the root of a checkout.
 BUILTIN_ROOT = _IN_WHEEL if _IN_WHEEL.is_dir() else _PACKAGE_DIR.parent
 
-_REMEDY = "reinstall hookpack or, in a checkout that you edited, run scripts/sign_builtins.py"
 _parse_once = cache(parse_registry)
 
 
@@ -49,7 +48,7 @@ def builtin_registry() -> Registry:
     try:
         return _parse_once(path.read_bytes(), str(path))
     except OSError as error:
-        raise BadRegistry(f"cannot read {path}: {error.strerror}; {_REMEDY}") from error
+        raise BadRegistry(f"cannot read {path}: {error.strerror}; reinstall hookpack") from error
 
 
 @cache
@@ -100,7 +99,12 @@ def _listed_signature(name: str, digest: str) -> bytes:
         signature = release.signature.encode()
         if claimed_key(signature).fingerprint == release.signer:
             return signature
-    raise StaleBuiltin(f"the built-in pack {name} does not match {REGISTRY_FILE}; {_REMEDY}")
+    major, minor, *_ = __version__.split(".")
+    raise StaleBuiltin(
+        f"The built-in pack {name} is not as {__version__} was released. If you have edited this "
+        f'checkout, set `__version__ = "{major}.{int(minor) + 1}.0.dev0"` in hookpack/__init__.py. '
+        "Otherwise reinstall hookpack."
+    )
 
 
 @cache

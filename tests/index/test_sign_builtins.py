@@ -53,6 +53,14 @@ def test_signs_only_what_changed(checkout):
     assert python(checkout, "-c", load).returncode == 0
 
 
+def test_an_edit_of_a_release_is_told_the_one_step_that_works(checkout):
+    (checkout / "packs/two/README.md").write_text("new\n")
+    load = "from hookpack.index.builtin import builtin_bundle; builtin_bundle('two')"
+    assert '`__version__ = "1.1.0.dev0"`' in python(checkout, "-c", load).stderr
+    set_version(checkout, "1.1.0.dev0")
+    assert python(checkout, "-c", load).returncode == 0
+
+
 def test_a_runtime_change_makes_every_pack_stale(checkout):
     with open(checkout / "hookpack/runtime/event.py", "a") as file:
         file.write("# more\n")
