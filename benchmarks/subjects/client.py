@@ -46,11 +46,15 @@ def from_nothing(new_box: NewBox, market: Path) -> Iterator[Case]:
     argv = ["/bin/sh", "-c", line, client, str(market)]
     label = "`plugin marketplace add`, then `plugin install`"
     yield (theirs := Case(label, box, argv, prepare=reset, worked=lambda output: PACK in output))
-    box = git_project(new_box())
-    words = ("install", PACK, "--yes")
-    ours = beside(theirs, box, "from nothing", *words, says="Installed", changes=True)
-    ours.at_most = 0.5
-    yield ours
+    options = {
+        "from nothing": (),
+        "with `--scope` and `--set`": ("--scope", "project", "--set", f'{PACK}.secret=["*.vault"]'),
+    }
+    for size, more in options.items():
+        words = ("install", PACK, "--yes", *more)
+        ours = beside(theirs, git_project(new_box()), size, *words, says="Installed", changes=True)
+        ours.at_most = 0.5
+        yield ours
 
 
 def with_plugins(box: Sandbox, market: Path, packs: list[str]) -> Sandbox:

@@ -55,7 +55,8 @@ class _Dialogue:
         # With no terminal, nobody can ask for the rest before running it again with `--yes`.
         is_report = self.consent.dry_run or not (self.consent.yes or output.can_ask())
         warnings = self._gathered(cautions)
-        high = self._show(in_full=is_report, room=_SCREEN - output.height(warnings))
+        room = _SCREEN - output.height([*rollout.notes[self.project], *warnings])
+        high = self._show(in_full=is_report, room=room)
         for warning in warnings + (self._gathered(agent_limits) if is_report else []):
             output.warn(warning)
         if not self.consent.dry_run:

@@ -13,7 +13,7 @@ from hookpack.index.builtin import builtin_metadata
 from hookpack.install.keep_consent import keeping_consent
 from hookpack.install.merging import settled_lock
 from hookpack.install.plan import Plan
-from hookpack.install.survey import survey_project
+from hookpack.install.survey import why_idle
 from hookpack.install.writes import Write, exclusively, perform, require_writable, resumable
 from hookpack.lint.calls import (
     HOME,
@@ -26,10 +26,9 @@ from hookpack.lint.calls import (
     shown,
     text_of,
 )
-from hookpack.project.options import effective_options
+from hookpack.project.options import switched_off_in
 from hookpack.project.scopes import Scope
 from hookpack.project.small_files import read_if_present
-from hookpack.runtime._options import ENABLED
 from hookpack.runtime.files import write_atomically
 from hookpack.runtime.state import state_dir
 from hookpack.settings.edit import remove_entries
@@ -156,9 +155,10 @@ def _is_command(entry: Entry) -> bool:
 
 
 def _has_work(name: str, plan: Plan) -> bool:
-    options = effective_options(builtin_metadata(name), plan.option_layers())
-    survey = plan.scope.kind.in_project and survey_project(name, plan.scope.project, options)
-    return options.get(ENABLED) is not False and not (survey and survey.idle)
+    metadata, options = builtin_metadata(name), plan.option_layers()
+    if switched_off_in(metadata, options):
+        return False
+    return not (plan.scope.kind.in_project and why_idle(metadata, plan.scope.project, options))
 
 
 def _jobs_of(entry: Entry, scope: Scope) -> list[str]:

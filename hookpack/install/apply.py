@@ -48,15 +48,14 @@ def _brought_up_to_date(plan: Plan) -> Plan:
     read = (plan.options, plan.lock, plan.settings, *plan.agent_files)
     if is_first and all(read_if_present(write.path) == write.before for write in read):
         return plan
-    candidates = [pack.candidate for pack in plan.packs]
-    return plan_install(plan.scope, candidates, plan.assignments, plan.agent_names)
+    return plan_install(plan.scope, plan.candidates, plan.assignments, plan.agent_names)
 
 
 def _carry_out(plan: Plan) -> Plan:
     new_signers = [each.bundle for each in plan.unknown_signers() if not each.receipt]
     require_writable(plan.writes)
     texts = [write for write in plan.writes if write not in plan.archives]
-    keeping = keeping_consent(plan.scope, texts, [pack.candidate.name for pack in plan.packs])
+    keeping = keeping_consent(plan.scope, texts, [each.name for each in plan.candidates])
     with contextlib.nullcontext() if _wakes_commands(plan) else keeping:
         if plan.changes:
             with readable_by_all(plan.scope):

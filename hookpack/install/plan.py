@@ -62,6 +62,10 @@ class Plan(NamedTuple):
     agents: list[AgentPlan]
 
     @property
+    def candidates(self) -> list[Candidate]:
+        return [pack.candidate for pack in self.packs]
+
+    @property
     def agent_names(self) -> list[str]:
         return [each.locked.name for each in self.agents]
 
@@ -109,8 +113,7 @@ class Plan(NamedTuple):
 
     def unknown_signers(self) -> list[Candidate]:
         """The candidates whose signer this user has not accepted before."""
-        candidates = (pack.candidate for pack in self.packs)
-        return [each for each in candidates if not is_trusted(each.bundle, receipt=each.receipt)]
+        return [e for e in self.candidates if not is_trusted(e.bundle, receipt=e.receipt)]
 
     def cautions(self) -> list[str]:
         after, label = self.settings.after, self.scope.label(self.settings.path)

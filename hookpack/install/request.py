@@ -9,20 +9,22 @@ from hookpack.install.merging import settled_lock
 from hookpack.install.plan import Plan, plan_install
 from hookpack.install.resolve import resolve, restore
 from hookpack.install.suggest import suggest
+from hookpack.install.survey import why_idle
 from hookpack.project.agents import agents_in_sight, limits
 from hookpack.project.options import Assignment, effective_options, parse_assignment, with_items
 from hookpack.project.scopes import Scope
 from hookpack.runtime._survey import Offer
+
+Setting = tuple[str, str, str]  # A pack, a key and the value as it was typed.
 
 
 def plan_request(
     catalog: Catalog,
     scope: Scope,
     requests: list[str],
-    settings: Sequence[tuple[str, str, str]],
+    settings: Sequence[Setting],
     agents: Collection[str] = (),
 ) -> Plan:
-    """Each setting is a pack, a key and the value as it was typed."""
     lock = settled_lock(scope)
     if requests:
         candidates = resolve(catalog, requests, lock)
@@ -30,29 +32,45 @@ def plan_request(
         candidates = restore(catalog, scope, lock)
     else:
         candidates = suggest(scope.project)
-        if not candidates:
-            raise HookpackError("No pack suits this project by its files. Name the one you want.")
     assignments = [_assignment(candidates, *setting) for setting in settings]
     return plan_install(scope, candidates, assignments, agents)
 
 
+def without_idle(plan: Plan, notes: list[str]) -> Plan:
+    """Offer no pack that could do nothing here, unless the user has set one of its options."""
+    if not plan.scope.kind.in_project:
+        return plan
+    configured = {assignment.pack for assignment in plan.assignments}
+    offered = [each for each in plan.candidates if each.why and each.name not in configured]
+    idle = [
+        each.name
+        for each in offered
+        if why_idle(each.bundle.metadata, plan.scope.project, plan.option_layers())
+    ]
+    if not idle:
+        return plan
+    notes.append(f"Left out, with nothing to do here: {', '.join(idle)}.")
+    return narrowed(plan, [each.name for each in plan.candidates if each.name not in idle])
+
+
 def narrowed(plan: Plan, names: Collection[str]) -> Plan:
-    candidates = [pack.candidate for pack in plan.packs if pack.candidate.name in names]
+    candidates = [each for each in plan.candidates if each.name in names]
     assignments = [each for each in plan.assignments if each.pack in names]
     return plan_install(plan.scope, candidates, assignments, plan.agent_names)
 
 
 def with_offer(plan: Plan, name: str, offer: Offer) -> Plan:
-    candidates = {pack.candidate.name: pack.candidate for pack in plan.packs}
-    present = effective_options(candidates[name].bundle.metadata, plan.option_layers())[offer.key]
-    accepted = Assignment(name, offer.key, with_items(present, offer.values))
-    assignments = [*plan.assignments, accepted]
-    return plan_install(plan.scope, list(candidates.values()), assignments, plan.agent_names)
+    metadata = next(each.bundle.metadata for each in plan.candidates if each.name == name)
+    present = effective_options(metadata, plan.option_layers())[offer.key]
+    assignments = [
+        *plan.assignments,
+        Assignment(name, offer.key, with_items(present, offer.values)),
+    ]
+    return plan_install(plan.scope, plan.candidates, assignments, plan.agent_names)
 
 
 def with_agent(plan: Plan, name: str) -> Plan:
-    candidates = [pack.candidate for pack in plan.packs]
-    return plan_install(plan.scope, candidates, plan.assignments, [*plan.agent_names, name])
+    return plan_install(plan.scope, plan.candidates, plan.assignments, [*plan.agent_names, name])
 
 
 def agents_to_offer(plan: Plan) -> list[str]:
@@ -67,7 +85,7 @@ def agent_limits(plan: Plan) -> list[str]:
     )
     if not (is_news and plan.scope.kind.in_project):
         return []
-    packs = [pack.candidate.bundle.metadata for pack in plan.packs]
+    packs = [each.bundle.metadata for each in plan.candidates]
     return limits(plan.scope.project, plan.agent_names, packs)
 
 

@@ -6,12 +6,12 @@ from typing import NamedTuple
 from hookpack.bundle.metadata import Metadata
 from hookpack.errors import HookpackError
 from hookpack.index.builtin import builtin_metadata, builtin_names
-from hookpack.install.survey import survey_project
+from hookpack.install.survey import why_idle
 from hookpack.project.activity import Decision, read_activity
 from hookpack.project.copies import installed_bundle
 from hookpack.project.layers import Layer, read_layers
 from hookpack.project.lock import BUILTIN_SOURCE
-from hookpack.project.options import effective_options, read_options
+from hookpack.project.options import read_options
 from hookpack.project.scopes import Scope
 from hookpack.project.status import PackStatus, ScopeStatus
 from hookpack.project.switches import hook_switches, idle_fault, pack_switches, stops
@@ -34,7 +34,7 @@ def pack_workings(project: Path, statuses: list[ScopeStatus]) -> dict[tuple[str,
                 continue
             try:
                 metadata = installed_bundle(status.scope, pack.name, pack.locked).metadata
-                idle = _why_idle(status.scope, pack, metadata, settings)
+                idle = _what_stops(status.scope, pack, metadata, settings)
             except HookpackError:
                 continue  # The scope's own problems say that its options cannot be read.
             keeps_log = metadata.uses_launcher and not pack.locked.loose
@@ -45,18 +45,15 @@ def pack_workings(project: Path, statuses: list[ScopeStatus]) -> dict[tuple[str,
     return found
 
 
-def _why_idle(scope: Scope, pack: PackStatus, metadata: Metadata, settings: list[Layer]) -> str:
+def _what_stops(scope: Scope, pack: PackStatus, metadata: Metadata, settings: list[Layer]) -> str:
     for switch in (*hook_switches(settings), *pack_switches(settings, pack.name)):
         if switch.fault.is_error and stops(switch, scope):
             return switch.fault.message
     options = read_options(scope)
     if fault := idle_fault(scope, metadata, options):
         return fault.message
-    if metadata.guard:
-        return ""  # It always has something to watch, and its survey would list every file.
     # The survey is this hookpack's code, and speaks for no other version of the pack.
     is_ours = pack.locked.source == BUILTIN_SOURCE and pack.name in builtin_names()
     if not is_ours or metadata != builtin_metadata(pack.name):
         return ""
-    survey = survey_project(pack.name, scope.project, effective_options(metadata, options))
-    return survey.idle if survey else ""
+    return why_idle(metadata, scope.project, options)

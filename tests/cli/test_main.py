@@ -20,7 +20,15 @@ def test_help_has_examples_and_fits(box, words):
 
 
 @pytest.mark.parametrize(
-    "args", [["nope"], ["uninstall"], ["install", "--set", "x"], ["config", "--nope"]]
+    "args",
+    [
+        ["nope"],
+        ["uninstall"],
+        ["install", "--set", "x"],
+        ["install", "--scope", "x"],
+        ["install", "--scope"],
+        ["config", "--nope"],
+    ],
 )
 def test_wrong_usage_exits_2(box, args):
     assert box.hookpack(*args, check=False).returncode == 2
@@ -130,14 +138,33 @@ def test_a_misspelt_command_gets_a_suggestion(box):
     assert (done.returncode, "Did you mean install?" in done.stderr) == (2, True)
 
 
-def test_the_shortcuts_load_no_parser_and_do_what_the_parsed_lines_do(box):
-    def output_of(*words):
-        done = box.hookpack(*words, env={"PYTHONPROFILEIMPORTTIME": 1})
-        return done.stdout, "click.core" in done.stderr
+def output_and_parser(box, *words):
+    done = box.hookpack(*words, env={"PYTHONPROFILEIMPORTTIME": 1})
+    return done.stdout, "click.core" in done.stderr
 
-    installed, has_parser = output_of("-C", ".", "install", "-y", "session-log")
-    listed, has_parser_too = output_of("list")
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        ["-y"],
+        ["--scope", "local", "--yes", "--set", "test-gate.command=a=b"],
+        ["--yes", "--scope=user", "--set=test-gate.timeout=9", "--set", "test-gate.command="],
+    ],
+)
+def test_the_shortcuts_load_no_parser_and_do_what_the_parsed_lines_do(box, options):
+    installed, has_parser = output_and_parser(box, "-C", ".", "install", *options, "test-gate")
+    listed, has_parser_too = output_and_parser(box, "list")
     assert not (has_parser or has_parser_too)
-    assert output_of("list", "--format", "text") == (listed, True)
-    box.hookpack("uninstall", "--all")
-    assert output_of("install", "session-log", "--yes", "--scope", "project") == (installed, True)
+    assert output_and_parser(box, "list", "--format", "text") == (listed, True)
+    values = box.hookpack("config").stdout
+    box.hookpack("uninstall", "--all", "--scope", listed.split()[2])
+    assert output_and_parser(box, "install", *options, "--", "test-gate") == (installed, True)
+    assert box.hookpack("config").stdout == values
+
+
+def test_colour_loads_no_parser(box):
+    env = {"NO_COLOR": None, "PYTHONPROFILEIMPORTTIME": 1}
+    text = box.hookpack_tty("install", "session-log", "--yes", env=env).stdout
+    assert "\x1b[32mInstalled" in text
+    assert "hookpack.cli.dialogue" in text
+    assert "click.core" not in text

@@ -23,7 +23,7 @@ def installed(box):
 
 
 def suit_the_default_packs(box):
-    for name in (".env", ".prettierrc", "pytest.ini", "tests/test_a.py"):
+    for name in (".env", ".prettierrc", "app.js", "pytest.ini", "tests/test_a.py"):
         box.write(name, "")
 
 
@@ -97,6 +97,18 @@ def test_a_bare_install_lets_the_user_pick(box, answers, packs):
     assert installed(box) == packs
     assert text.partition("[y/N]")[0].count("\n") < 24
     box.hookpack("verify")
+
+
+@pytest.mark.parametrize(
+    ("options", "gates"), [((), []), (("--set", "test-gate.command=true"), ["test-gate"])]
+)
+def test_a_bare_install_leaves_out_the_packs_that_would_be_idle(box, options, gates):
+    box.write("package.json", "{}")
+    box.write("index.js", "")
+    text = box.hookpack("install", "--yes", *options).stdout
+    assert text.startswith("Left out, with nothing to do here: format-on-edit")
+    assert installed(box) == ["compact-restore", "protect-files", "protect-work", *gates]
+    assert "No file here has a formatter" in " ".join(box.install("format-on-edit").stdout.split())
 
 
 def test_an_option_of_a_pack_not_picked_is_not_saved(box):

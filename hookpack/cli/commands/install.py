@@ -13,9 +13,10 @@ from hookpack.cli.common import (
     managed_option,
     scope_option,
 )
-from hookpack.cli.installing import install
+from hookpack.cli.installing import install, parse_setting
 from hookpack.cli.ui.consent import Consent
 from hookpack.index.company import managed_base
+from hookpack.install.request import Setting
 from hookpack.project.scopes import MANAGED
 from hookpack.runtime._facts.managed import FOLDERS, SYSTEM_FOLDER
 
@@ -82,14 +83,12 @@ def command(
     """
     if target and (scope_name != MANAGED or managed_base() == Path(SYSTEM_FOLDER)):
         raise click.UsageError("--target goes with `--scope managed --managed-settings DIR`.")
-    settings = [_split(pair) for pair in pairs]
+    settings = [_setting(pair) for pair in pairs]
     consent = Consent(dry_run, yes, fingerprints, accepted)
     return install(list(requests), consent, scope_name, settings, agents, target)
 
 
-def _split(pair: str) -> tuple[str, str, str]:
-    name, equals, text = pair.partition("=")
-    pack, _, key = name.partition(".")
-    if not (pack and key and equals):
-        raise click.BadParameter(f"{pair!r} is not PACK.KEY=VALUE.", param_hint="--set")
-    return pack, key, text
+def _setting(pair: str) -> Setting:
+    if setting := parse_setting(pair):
+        return setting
+    raise click.BadParameter(f"{pair!r} is not PACK.KEY=VALUE.", param_hint="--set")

@@ -13,6 +13,7 @@ from hookpack.runtime.errors import explain_os_error
 from hookpack.runtime.text import printable
 
 WIDTH = 80
+_STYLES = {"bold": 1, "red": 31, "green": 32, "yellow": 33, "cyan": 36}
 _GLUE = "\0"  # Holds a `quoted command` on one line; printable() lets no real one through.
 _BREAK = "\1"  # Marks a space that is there only so that a line can break.
 
@@ -152,12 +153,14 @@ def _diagnose(lead: str, text: str, color: str | None) -> None:
 
 
 def _emit(text: str, color: str | None, err: bool) -> None:
-    stream = sys.stderr if err else sys.stdout
-    is_plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
-    if color and stream and stream.isatty() and not is_plain:
-        import click  # It knows the consoles of Windows.
-
-        style = click.style(text, bold=True) if color == "bold" else click.style(text, fg=color)
-        click.echo(style, err=err)
-    elif stream:
+    if stream := sys.stderr if err else sys.stdout:
+        if color and stream.isatty() and _wants_color():
+            text = f"\x1b[{_STYLES[color]}m{text}\x1b[0m"
         print(text, file=stream, flush=True)
+
+
+def _wants_color() -> bool:
+    if os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb":
+        return False
+    # The old console of Windows would print the codes. Windows Terminal sets this variable.
+    return sys.platform != "win32" or "WT_SESSION" in os.environ
