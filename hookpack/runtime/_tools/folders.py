@@ -52,6 +52,12 @@ class Folder:
             self._package = found if isinstance(found, dict) else {}
         return self._package
 
+    def scripts(self) -> dict[str, str]:
+        """Those of package.json."""
+        scripts = self.package().get("scripts")
+        found = scripts.items() if isinstance(scripts, dict) else ()
+        return {name: line for name, line in found if isinstance(line, str) and line.strip()}
+
     def find(self, patterns: list[str]) -> str | None:
         """The first name here that matches; a final * stands for any ending."""
         for pattern in patterns:

@@ -6,8 +6,7 @@ import os
 import re
 
 from hookpack.runtime.text import shell_word
-from test_gate import cmake
-from test_gate.failures import UNNAMED, failures_in
+from test_gate.failures import failures_in
 from test_gate.job import read
 
 TYPE_CHECKING = False
@@ -22,8 +21,16 @@ _ELSEWHERE = re.compile(r"\b(?:docker|podman|kubectl|ssh|vagrant|ddev|lando|sail
 _PYTHON_RAN = re.compile(r"^(?:FAILED|ERROR) \S+\.py|^Traceback \(most recent", re.M)
 
 
+def failing_files(job: Job, failures: dict[str, str]) -> list[str]:
+    """The files that pytest can be given in place of its whole suite; else none."""
+    files = sorted({name.partition("::")[0] for name in failures})
+    if not job.command.endswith("pytest -q") or len(files) > MAX_NAMED_FILES:
+        return []
+    return files if all(os.path.isfile(f"{job.folder}/{file}") for file in files) else []
+
+
 def failures_at_start(
-    job: Job, failures: dict[str, str], changes: Changes, runner: Runner, timeout: float
+    job: Job, files: list[str], changes: Changes, runner: Runner, timeout: float
 ) -> tuple[dict[str, str], str]:
     """The failures, or else why nothing proves that the old code ran."""
     from hookpack.runtime._turns.scratch import NoCopyError, StartingCopy
@@ -36,13 +43,14 @@ def failures_at_start(
             folder = copy.counterpart(job.folder)
             if copy.naming_original:
                 return {}, "a file names the working copy by its full path"
-            if not os.path.isdir(folder):
-                return {}, ""
-            command = _narrowed(job, list(failures), folder, moves_seen_from(job.folder, changes))
-            if not command:
-                return {}, ""
-            if job.why == "CMakeLists.txt":
-                command = f"{cmake.configure_command(job)} && {command}"
+            moves = moves_seen_from(job.folder, changes)
+            former = [moves.get(file, file) for file in files]
+            old_files = [file for file in former if os.path.exists(f"{folder}/{file}")]
+            if not os.path.isdir(folder) or (files and not old_files):
+                return {}, ""  # The turn wrote these tests.
+            command = " ".join([job.command, *map(shell_word, old_files)])
+            if job.copy_set_up:
+                command = f"{job.copy_set_up} && {command}"
             run = runner.run(job.with_command(command, folder), timeout, copy)
     except NoCopyError as error:
         return {}, f"the starting content could not be copied, since {error}"
@@ -54,10 +62,7 @@ def failures_at_start(
         return {}, "the copy loaded the changed code"
     if _PYTHON_RAN.search(run.text) and not run.was_probed:
         return {}, "Python did not report which code it loaded"
-    found = failures_in(run.text.replace(copy.root, changes.root), changes.root)
-    if list(found) == [UNNAMED] and UNNAMED not in failures:
-        return {}, "the run on the starting content did not reach the tests"
-    return found, ""
+    return failures_in(run.text.replace(copy.root, changes.root), changes.root), ""
 
 
 def moves_seen_from(folder: str, changes: Changes) -> dict[str, str]:
@@ -76,17 +81,6 @@ def _recipes(job: Job) -> str:
     recipes = re.findall(r"^@?(?:test|unit|check).*\n(?:[ \t].*\n?)*", text, re.M)
     scripts = re.findall(r'"(?:test|unit)[^"]*"\s*:.*', read(job.folder, "package.json"))
     return "\n".join(recipes + scripts)
-
-
-def _narrowed(job: Job, names: list[str], folder: str, moves: dict[str, str]) -> str:
-    """For pytest, only the files with failures; nothing if the turn wrote all of those."""
-    files = sorted({name.partition("::")[0] for name in names})
-    is_named = all(os.path.isfile(os.path.join(job.folder, file)) for file in files)
-    if not (job.command.endswith("pytest -q") and is_named and len(files) <= MAX_NAMED_FILES):
-        return job.command
-    files = [moves.get(file, file) for file in files]
-    old = [shell_word(file) for file in files if os.path.exists(os.path.join(folder, file))]
-    return " ".join([job.command, *old]) if old else ""
 
 
 def _names_new_code(text: str, changes: Changes) -> bool:

@@ -7,31 +7,33 @@ import re
 from hookpack.runtime.text import shell_word
 from test_gate.job import Job, names_in, read
 
+_CONFIGURED = {"CMakeCache.txt", "CTestTestfile.cmake"}
 _SETTING = re.compile(r"^([\w.-]+):(BOOL|STRING|FILEPATH|PATH|UNINITIALIZED)=(.*)$", re.M)
 
 
 def find(folder: str) -> Job | None:
     names = names_in(folder)
-    for name in names if "CMakeLists.txt" in names else ():
+    if "CMakeLists.txt" not in names:
+        return None
+    for name in names:
         is_build = name.lstrip("_.").startswith(("build", "cmake-build", "out"))
-        if is_build and {"CMakeCache.txt", "CTestTestfile.cmake"} <= {
-            *names_in(f"{folder}/{name}")
-        }:
+        if is_build and _CONFIGURED.issubset(names_in(f"{folder}/{name}")):
             build = shell_word(name)
             command = f"cmake --build {build} && cd {build} && ctest -C Debug --output-on-failure"
-            return Job(command, folder, "CMakeLists.txt")
+            job = Job(command, folder, "CMakeLists.txt")
+            job.copy_set_up = _configure_command(folder, name)
+            return job
     return None
 
 
-def configure_command(job: Job) -> str:
-    """Configures a copy of the project as the job's build is, with the sources that it fetched."""
-    name = job.command.removeprefix("cmake --build ").partition(" && ")[0].strip("'")
-    build = f"{job.folder}/{name}"
+def _configure_command(folder: str, name: str) -> str:
+    """Configures a copy of the project as the build `name` is, with the sources that it fetched."""
+    build = f"{folder}/{name}"
     cache = read(build, "CMakeCache.txt")
     flags = [
         f"-D{key}:{kind}={value}"
         for key, kind, value in _SETTING.findall(cache)
-        if job.folder not in value or key == "CMAKE_TOOLCHAIN_FILE"
+        if folder not in value or key == "CMAKE_TOOLCHAIN_FILE"
     ]
     flags += [f"-G{found}" for found in re.findall(r"^CMAKE_GENERATOR:\w+=(.+)", cache, re.M)]
     flags += [

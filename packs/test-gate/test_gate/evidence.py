@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import time
 
-from test_gate.baseline import failures_at_start, moves_seen_from
+from hookpack.runtime import state
+from test_gate.baseline import failing_files, failures_at_start, moves_seen_from
 from test_gate.failures import UNNAMED, failures_in, new_among
-from test_gate.results import Result
+from test_gate.results import FORMAT, Result
 from test_gate.steps import stopped_early
 
 TYPE_CHECKING = False
@@ -29,28 +30,38 @@ class Evidence:
         failures = failures_in(run.text, self.changes.root)
         old, doubt = self._old_failures(job, failures)
         new = new_among(failures, {**old, **self._after_moves(old, job)})
-        result = Result(failures, new, not failures)
-        result.stopped_early = UNNAMED in failures or stopped_early(job, run.text)
-        result.doubt = doubt
-        return result
+        is_partial = UNNAMED in failures or stopped_early(job, run.text)
+        return Result(failures, new, not failures, is_partial, doubt)
 
     def _old_failures(self, job: Job, failures: dict[str, str]) -> tuple[dict[str, str], str]:
         """What failed before the turn, by the best evidence that there is, and any doubt of it."""
         known = self.results.for_the_start(job)
         if known and (known.passed or known.failures):
             return known.failures, ""
-        earlier = self.results.old_in_this_turn(job)
-        if not new_among(failures, earlier):
-            return earlier, ""
+        old, doubt = self._baseline(job, failing_files(job, failures), UNNAMED not in failures)
+        return self.results.last_before_this_turn(job) if doubt else old, doubt
+
+    def _baseline(self, job: Job, files: list[str], is_named: bool) -> tuple[dict[str, str], str]:
+        """A run on the starting content serves the whole turn, unless others change that too."""
+        changes, event = self.changes, self.runner.event
+        by_others = {p: changes.contents[p] for p in changes.contents.keys() - changes.paths}
+        start = state.file_name(repr((changes.turn.began, sorted(by_others.items()))))
+        path = f"{event.session_dir()}/baseline-{state.file_name(job.label)}"
+        last = state.read_record(path, FORMAT)
+        if last.get("start") == start and _covers(last["files"], files):
+            return last["failures"], last["doubt"]
         began = time.monotonic()
-        found, doubt = failures_at_start(job, failures, self.changes, self.runner, self.time_left)
+        old, doubt = failures_at_start(job, files, changes, self.runner, self.time_left)
         self.time_left -= time.monotonic() - began
-        log = self.runner.event.log
+        if is_named and list(old) == [UNNAMED]:
+            doubt = "the run on the starting content did not reach the tests"
         if doubt:
-            log("baseline-unknown", f"{job.label}: {doubt}")
-            return self.results.last_before_this_turn(job), doubt
-        log("baseline-run", f"{job.label}: {len(found)} failing before the turn")
-        return found, ""
+            event.log("baseline-unknown", f"{job.label}: {doubt}")
+        else:
+            event.log("baseline-run", f"{job.label}: {len(old)} failing before the turn")
+        fields = {"start": start, "files": files, "failures": old, "doubt": doubt}
+        state.write_record(path, FORMAT, fields)
+        return old, doubt
 
     def _after_moves(self, old: dict[str, str], job: Job) -> dict[str, str]:
         """Old failures under the names that they have now that their files were moved."""
@@ -60,3 +71,8 @@ class Evidence:
             for name, how in old.items()
             if was in name
         }
+
+
+def _covers(ran: list[str], wanted: list[str]) -> bool:
+    """No files stands for the whole suite."""
+    return not ran or (bool(wanted) and set(wanted) <= set(ran))

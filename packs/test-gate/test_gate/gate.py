@@ -111,7 +111,7 @@ class Gate:
         reason, result = self._check(job), self.results.for_this_tree(job)
         if reason or not result or not result.failures or result.new:
             return reason
-        if job.past_failures:
+        if job.past_failures and result.stopped_early:
             reason = self._check_past_old_failures(job.past_failures)
             rest = self.results.for_this_tree(job.past_failures)
             if not rest or rest.failures:

@@ -15,6 +15,7 @@ class Job:
 
     `obstacle` is why it cannot be run as things stand. `program` is its interpreter's path, if any.
     `past_failures` runs the tests that a failure keeps this command from reaching.
+    `copy_set_up` makes a fresh copy of the project ready for the command.
     `builds` has a command for each other package whose build output the tests import.
     """
 
@@ -27,6 +28,7 @@ class Job:
         self.obstacle = obstacle
         self.program = program
         self.past_failures: Job | None = None
+        self.copy_set_up = ""
         self.builds: dict[str, str] = {}
 
     @property

@@ -11,14 +11,13 @@ from hookpack.runtime._tools.folders import Folder
 from hookpack.runtime._turns.snapshot import BUILD_FOLDERS, git, is_git
 from hookpack.runtime.paths import ancestors, relative
 from hookpack.runtime.text import shell_word
-from test_gate.job import Job, names_in, read
-from test_gate.steps import without_first_check
+from test_gate.job import Job, read
+from test_gate.steps import without_bail, without_first_check
 
 _SCRIPTS = ("test:unit", "test-unit", "unit", "test:fast", "test", "test:ci", "test:run")
 _LOCKS = {"pnpm-workspace.yaml": "pnpm", **NODE_LOCK_FILES}
 _WATCH = re.compile(r"\s--watch(?:All)?(?:=true)?(?=\s|$)|(?<=vitest) (?:watch|dev|-w)(?=\s|$)")
 _WATCHER = re.compile(r"\b(?:nodemon|chokidar|watchexec|onchange)\b|cypress open|mocha.* -w\b")
-_BAIL = re.compile(r"\s--(?:bail(?:[= ](?:\d+|true))?|fail-fast)(?=\s|$)")
 _BROAD = re.compile(
     r"\b(?:turbo|lerna|nx|foreach|playwright|cypress)\b|\s(?:-r|--recursive|-ws|--workspaces)\b"
 )
@@ -27,12 +26,13 @@ _BROAD = re.compile(
 def is_broad(job: Job) -> bool:
     """Whether the script runs every package's tests, or drives a browser."""
     name = job.command.partition(" run ")[2].partition(" ")[0]
-    return job.why == "package.json" and bool(_BROAD.search(_scripts(job.folder).get(name, "")))
+    script = Folder(job.folder).scripts().get(name, "")
+    return job.why == "package.json" and bool(_BROAD.search(script))
 
 
 def build_command(package: str, user: str, root: str) -> str:
     """What to run in the folder `user` if it imports the build output of `package`."""
-    script = _scripts(package).get("build")
+    script = Folder(package).scripts().get("build")
     if not script or _WATCH.search(script) or _BROAD.search(script):
         return ""
     manifest = Folder(package).package()
@@ -53,7 +53,7 @@ def find(folder: str, root: str) -> Job | None:
     if '"test' in text and not Folder(folder).package():
         # Broken, perhaps by the agent: the package manager will say how.
         return Job(f"{manager} run test", folder, "package.json")
-    scripts, obstacle = _scripts(folder), _borrowed_packages(root)
+    scripts, obstacle = Folder(folder).scripts(), _borrowed_packages(root)
     usable = {
         name: body
         for name in _SCRIPTS
@@ -63,9 +63,10 @@ def find(folder: str, root: str) -> Job | None:
     }
     for name, body in usable.items():
         if not _WATCH.search(body):
-            once = " -- --watch=false" if body.startswith("ng test") else ""
-            once = once if manager == "npm" else once[3:]
-            job = Job(f"{manager} run {name}{once}", folder, "package.json", obstacle)
+            command = f"{manager} run {name}"
+            if body.startswith("ng test"):
+                command += " -- --watch=false" if manager == "npm" else " --watch=false"
+            job = Job(command, folder, "package.json", obstacle)
             job.past_failures = _past_failures(body, folder, root)
             return job
     for body in usable.values():
@@ -82,7 +83,7 @@ def _script_text(text: str, folder: str, root: str, obstacle: str = "") -> Job:
 
 def _past_failures(body: str, folder: str, root: str) -> Job | None:
     """The script without its first check, and without stopping at the first test that fails."""
-    rest = _without_bail(without_first_check(body), folder)
+    rest = without_bail(without_first_check(body), folder)
     if rest == body:
         return None
     job = _script_text(rest, folder, root)
@@ -90,32 +91,17 @@ def _past_failures(body: str, folder: str, root: str) -> Job | None:
     return job
 
 
-def _without_bail(body: str, folder: str) -> str:
-    body = _BAIL.sub("", body)
-    settings = [read(folder, name) for name in names_in(folder) if name.startswith(".mocharc")]
-    if "--no-bail" not in body and any("bail" in text for text in settings):
-        return re.sub(r"(?<![\w/.-])mocha(?=\s|$)", "mocha --no-bail", body)
-    return body
-
-
 def _borrowed_packages(root: str) -> str:
     """Node looks upwards, so a worktree inside its source finds that one's workspace packages."""
     is_workspace = read(root, "pnpm-workspace.yaml") or '"workspaces"' in read(root, "package.json")
-    if not is_workspace or (
-        os.path.exists(f"{root}/node_modules") and not os.path.islink(f"{root}/node_modules")
-    ):
+    modules = f"{root}/node_modules"
+    if not is_workspace or (os.path.exists(modules) and not os.path.islink(modules)):
         return ""
     source = source_checkout(root)
-    is_borrowed = relative(os.path.realpath(f"{root}/node_modules"), source) is not None
+    is_borrowed = relative(os.path.realpath(modules), source) is not None
     if source and is_borrowed and os.path.exists(f"{source}/node_modules"):
         return f"they would load the main checkout's packages. Install the dependencies in {root}"
     return ""
-
-
-def _scripts(folder: str) -> dict[str, str]:
-    scripts = Folder(folder).package().get("scripts")
-    found = scripts.items() if isinstance(scripts, dict) else ()
-    return {name: body for name, body in found if isinstance(body, str) and body.strip()}
 
 
 def _manager(folder: str, root: str) -> str:

@@ -13,19 +13,26 @@ if TYPE_CHECKING:
     from test_gate.job import Job
     from test_gate.relevance import Relevance
 
-FORMAT = 3
+FORMAT = 4
 MAX_KEPT = 20
 
 
 class Result:
     """`failures` has a digest of how each test failed. With none and no pass, it could not run."""
 
-    def __init__(self, failures: dict[str, str], new: list[str], passed: bool = False) -> None:
+    def __init__(
+        self,
+        failures: dict[str, str],
+        new: list[str],
+        passed: bool = False,
+        stopped_early: bool = False,
+        doubt: str = "",
+    ) -> None:
         self.failures = failures
         self.new = new
         self.passed = passed
-        self.stopped_early = False
-        self.doubt = ""  # Why the failures could not be compared with the turn's start.
+        self.stopped_early = stopped_early
+        self.doubt = doubt  # Why the failures could not be compared with the turn's start.
 
 
 class Results:
@@ -37,8 +44,8 @@ class Results:
     def for_this_tree(self, job: Job) -> Result | None:
         """A failure from another turn is left out: what is new in it must be judged again."""
         for row in self._on(job, self._tree_keys()):
-            if not row["failures"] or row["turn"] == self.changes.turn.began:
-                return _result(row)
+            if not row["result"]["failures"] or row["turn"] == self.changes.turn.began:
+                return Result(**row["result"])
         return None
 
     def for_the_start(self, job: Job) -> Result | None:
@@ -46,23 +53,14 @@ class Results:
         if self.relevance.among(self.changes.contents) != self.relevance.among(self.changes.paths):
             return None
         rows = self._on(job, [self._key(self.changes.base.head, self.changes.base.files)])
-        return _result(rows[0]) if rows else None
-
-    def old_in_this_turn(self, job: Job) -> dict[str, str]:
-        rows = [row for row in self._rows(job) if row["turn"] == self.changes.turn.began]
-        return {
-            name: how
-            for row in rows
-            for name, how in row["failures"].items()
-            if name not in row["new"]
-        }
+        return Result(**rows[0]["result"]) if rows else None
 
     def last_before_this_turn(self, job: Job) -> dict[str, str]:
         rows = [row for row in self._rows(job) if row["turn"] < self.changes.turn.began]
-        return dict(rows[0]["failures"]) if rows else {}
+        return dict(rows[0]["result"]["failures"]) if rows else {}
 
     def add(self, job: Job, result: Result) -> None:
-        row = {"trees": self._tree_keys(), "turn": self.changes.turn.began, **vars(result)}
+        row = {"trees": self._tree_keys(), "turn": self.changes.turn.began, "result": vars(result)}
         state.write_record(self._path(job), FORMAT, {"rows": [row, *self._rows(job)][:MAX_KEPT]})
 
     def _tree_keys(self) -> list[str]:
@@ -84,9 +82,3 @@ class Results:
 
     def _path(self, job: Job) -> str:
         return f"{self.folder}/results-{state.file_name(job.label)}"
-
-
-def _result(row: dict[str, Any]) -> Result:
-    result = Result(row["failures"], row["new"], row["passed"])
-    result.stopped_early, result.doubt = row["stopped_early"], row["doubt"]
-    return result

@@ -4,30 +4,48 @@ from __future__ import annotations
 
 import re
 
-from test_gate.job import read
+from hookpack.runtime._tools.folders import Folder
+from test_gate.job import names_in, read
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from test_gate.job import Job
 
-# Only checks are ever passed over. Any other step may prepare for the tests, or guard them.
-_CHECK = re.compile(
+_LAUNCHER = (
     r"[\s@+-]*(?:\w+=\S* )*(?:(?:npm|pnpm|yarn|bun|uv|poetry) (?:run )?|npx |python3? -m |\S*/)?"
-    r"(?:lint|eslint|oxlint|biome|xo|standard|prettier|typecheck|type-check|tsc --noEmit|tsd|ruff"
-    r"|flake8|mypy|pylint|shellcheck|vet|jest|vitest|mocha|ava|tap|pytest|unittest|bats|prove"
-    r"|node --test|(?:go|cargo) (?:test|vet|clippy)|(?:\w+[_-])?tests?[:._-][\w:.-]+"
-    r"|(?<=/)(?:\w+[_-])?tests?|(?:ba)?sh \S*test\S*)(?![\w-])[^&|;]*"
 )
+_ARGUMENTS = r"(?![\w-])[^&|;]*"
+_LINTER = re.compile(
+    rf"{_LAUNCHER}(?:lint|eslint|oxlint|biome|xo|standard|prettier|typecheck|type-check|tsd|ruff"
+    rf"|tsc --noEmit|flake8|mypy|pylint|shellcheck|vet|go vet|cargo clippy){_ARGUMENTS}"
+)
+_TEST_RUNNER = re.compile(
+    rf"{_LAUNCHER}(?:jest|vitest|mocha|ava|tap|pytest|unittest|bats|prove|node --test"
+    r"|(?:go|cargo) test|(?:\w+[_-])?tests?[:._-][\w:.-]+|(?<=/)(?:\w+[_-])?tests?"
+    rf"|(?:ba)?sh \S*test\S*){_ARGUMENTS}"
+)
+_BAIL = re.compile(r"\s--(?:bail(?:[= ](?:\d+|true))?|fail-fast)(?=\s|$)")
 _ENDED_EARLY = re.compile(
     r"not remade because of errors|^\[INFO\] .* SKIPPED$|^panic: |stopping after \d+ failure"
     r"|\[(?:build|setup) failed\]$|^> Task \S*:compile\w* FAILED",
     re.M,
 )
+_GO_ON = "--eval=.IGNORE:"  # Has make go on in the recipe of the target that follows.
 _SCRIPT = re.compile(r"\.sh\b|^(?:ba)?sh |^\./(?!mvnw|gradlew)")
 
 
 def is_check(step: str) -> bool:
-    return _CHECK.fullmatch(step) is not None
+    """Only checks are ever passed over. Any other step may prepare for the tests, or guard them."""
+    return bool(_LINTER.fullmatch(step) or _TEST_RUNNER.fullmatch(step))
+
+
+def without_bail(script: str, folder: str) -> str:
+    """So that it does not stop at the first test that fails."""
+    script = _BAIL.sub("", script)
+    settings = [read(folder, name) for name in names_in(folder) if name.startswith(".mocharc")]
+    if "--no-bail" not in script and any("bail" in text for text in settings):
+        return re.sub(r"(?<![\w/.-])mocha(?=\s|$)", "mocha --no-bail", script)
+    return script
 
 
 def without_first_check(script: str) -> str:
@@ -53,37 +71,41 @@ def make_past_failures(makefile: str, target: str) -> str:
     needed, steps = rule(makefile, target)
     flags = [f"-o {name}" for name in needed if re.fullmatch(r"lint|vet|typecheck|mypy", name)]
     if len(steps) > 1 and all(map(is_check, steps[:-1])):
-        flags.append(f"--eval=.IGNORE:{target}")
+        flags.append(_GO_ON + target)
     return " ".join(["make -k", *flags, target]) if flags else ""
 
 
 def hides_failure(command: str, text: str) -> bool:
     """Whether a run failed, though it exited 0 since the gate told it to go on."""
-    if "--eval=.IGNORE:" in command:
+    if _GO_ON in command:
         return bool(re.search(r"^g?make: \[.*\] \w+ \d+ \(", text, re.M))
     return "-Dmaven.test.failure.ignore" in command and "\n[ERROR] " in text
 
 
 def stopped_early(job: Job, text: str) -> bool:
-    """Whether a failed run may have left tests out."""
+    """Whether a run that names its failed tests may have left others out."""
     if _ENDED_EARLY.search(text) or _SCRIPT.search(job.command):
         return True
+    # A linter names no test, so it is not what failed.
+    lines = [line for line in _lines_run_by(job) if not _LINTER.fullmatch(line)]
+    if len(lines) > 1 and _GO_ON not in job.command:
+        return True
+    return any(_ends_at_a_failure(line, job.folder) for line in lines)
+
+
+def _lines_run_by(job: Job) -> list[str]:
     program, target = job.command.partition(" ")[0], job.command.rpartition(" ")[2]
-    steps = [job.command.rpartition('$PATH"; ')[2]]
     if program in ("make", "just"):
-        names = [job.why, "GNUmakefile", "Makefile", "justfile"]
-        needed, steps = rule("\n".join(read(job.folder, n) for n in dict.fromkeys(names)), target)
-        if "--eval=.IGNORE:" in job.command:
-            return any(map(_has_steps, steps))
-        if program == "just":
-            steps = needed + steps
-    elif program in ("npm", "pnpm", "yarn", "bun"):
-        script = rf'"{re.escape(target)}"\s*:\s*"((?:[^"\\]|\\.)*)"'
-        steps = re.findall(script, read(job.folder, "package.json"))
-    return len(steps) > 1 or any(map(_has_steps, steps))
+        names = dict.fromkeys([job.why, "GNUmakefile", "Makefile", "justfile"])
+        needed, steps = rule("\n".join(read(job.folder, name) for name in names), target)
+        return needed + steps if program == "just" else steps  # make is told to keep going.
+    if program in ("npm", "pnpm", "yarn", "bun"):
+        return [Folder(job.folder).scripts().get(target, "")]
+    return [job.command.rpartition('$PATH"; ')[2]]
 
 
-def _has_steps(line: str) -> bool:
-    """The steps that only prepare do not count: if one fails, the output names no test."""
+def _ends_at_a_failure(line: str, folder: str) -> bool:
     *earlier, last = line.split("&&")
-    return any(map(is_check, earlier)) or bool(_SCRIPT.search(last.strip())) or "|| exit" in line
+    if any(map(_TEST_RUNNER.fullmatch, earlier)) or _SCRIPT.search(last.strip()):
+        return True
+    return "|| exit" in line or without_bail(line, folder) != line

@@ -34,6 +34,13 @@ def test_an_old_failure_never_blocks_and_a_new_one_leads(box):
     assert logged.count('"tests-failed"') == 2
 
 
+def test_the_starting_content_is_run_once_in_a_turn(box):
+    start(box, SUITE)
+    for count, value in enumerate((3, 4, 2), start=2):
+        box.write("app.py", f"def two():\n    return {value}  # Edited\n")
+        assert (box.fire("Stop").blocked, runs(box)) == (value != 2, count)
+
+
 def editable_project(box):
     """A virtualenv that borrows this one's pytest, with `src` installed as pip does it."""
     box.run(sys.executable, "-m", "venv", "--without-pip", ".venv")

@@ -8,7 +8,7 @@ from test_gate.output import excerpt
 from test_gate.steps import make_past_failures, without_first_check
 
 from tests.packs.test_gate.test_gate_evidence import edit
-from tests.packs.test_gate.test_gate_hooks import PYTEST, start
+from tests.packs.test_gate.test_gate_hooks import PYTEST, runs, start
 from tests.support.tools import need
 
 STEPS = {
@@ -49,6 +49,25 @@ def test_the_user_is_told_of_steps_that_cannot_be_reached(box, files, options):
     stop = edit(box, "app.c", "3\n")
     assert (stop.blocked, "the changes may be untested" in stop.message) == (False, True)
     assert not (box.home / "harm").exists()
+
+
+COUNTED_FAILURE = "echo run >>$HOME/runs; echo 'not ok 1 - old'; exit 1\n"
+LINT_THEN_TEST = {"lint": "true", "test": "npm run lint && env sh suite"}
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("Makefile", "test: lint\n\tenv sh suite\nlint:\n\ttrue\n"),
+        ("Makefile", "test:\n\tshellcheck --version\n\tenv sh suite\n"),
+        ("package.json", json.dumps({"scripts": LINT_THEN_TEST})),
+    ],
+)
+def test_an_old_failure_that_held_nothing_back_is_not_run_again(box, name, text):
+    need("shellcheck" if name == "Makefile" else "npm")
+    start(box, {name: text, "suite": COUNTED_FAILURE})
+    assert "no new failure" in edit(box, "app.c", "2").message
+    assert runs(box) == 2  # Once on the tree, and once on its starting content.
 
 
 @pytest.mark.parametrize("step", ["test -n $DB", "./check-env", "tsc", "cd tests", "rm -r test_db"])
