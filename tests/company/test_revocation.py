@@ -71,12 +71,16 @@ def test_a_plugin_with_its_own_command_stops(team, box):
     assert (outcome.blocked, REASON in outcome.message) == (False, True)
 
 
-def test_a_revoked_publisher_stops_its_packs_and_no_others(team, laptop):
+@pytest.mark.parametrize("is_reformatted", [False, True])
+def test_a_revoked_publisher_stops_its_packs_and_no_others(team, laptop, is_reformatted):
     key = team.keygen("ci")
     team.manage("keys", "add", key)
     hook = {"type": "command", "command": "echo theirs >&2; exit 2"}
     team.publish(zipped(team.box, plugin(hooks={"PreToolUse": hook})), key=key)
     laptop.install("team")
+    if is_reformatted:
+        lock = laptop.project / ".claude/hookpack/lock.toml"
+        lock.write_text(lock.read_text().replace(" = ", "   = ").replace("\n", "\n  "))
     team.manage("keys", "revoke", key, "--reason", REASON)
     laptop.hookpack("search")
     outcome = _fire(laptop)

@@ -36,7 +36,7 @@ def notice(install: Install, info: PackInfo, reason: str, data: dict[str, Any]) 
         return None
     flag = "" if install.scope == "project" else f" --scope {install.scope}"
     fix = "Update the plugin." if install.scope == "plugin" else f"Run `hookpack upgrade{flag}`."
-    entries = ("entries = ", f"[[packs.{info.name}.entries]]")
+    entries = ("entries=", f"[[packs.{info.name}.entries]]")
     if any(line.startswith(entries) for line in _lines_about(install.importer.key, info.name)):
         fix += " Until then the client still runs those of its hooks that are not commands."
     return Reply(
@@ -46,13 +46,14 @@ def notice(install: Install, info: PackInfo, reason: str, data: dict[str, Any]) 
 
 def _origin(lock: bytes, pack: str) -> dict[str, str]:
     """The fingerprints in a pack's tables of the lock, by their keys."""
-    rows = (line.partition(' = "SHA256:') for line in _lines_about(lock, pack))
+    rows = (line.partition('="SHA256:') for line in _lines_about(lock, pack))
     return {key: "SHA256:" + rest.partition('"')[0] for key, found, rest in rows if found}
 
 
 def _lines_about(lock: bytes, pack: str) -> list[str]:
+    """Without blanks, since a TOML formatter may indent and align."""
     lines, is_inside = [], False
-    for line in lock.decode(errors="replace").splitlines():
+    for line in lock.translate(None, b" \t").decode(errors="replace").splitlines():
         if line.startswith("["):
             is_inside = line.lstrip("[").startswith((f"packs.{pack}]", f"packs.{pack}."))
         if is_inside:
