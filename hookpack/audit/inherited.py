@@ -14,7 +14,8 @@ from hookpack.audit.scan_state import Scan
 from hookpack.audit.surfaces.project import scan_project
 from hookpack.audit.tree import FolderTree, Tree, Watcher
 from hookpack.runtime import paths
-from hookpack.runtime._consent import is_users_own, main_checkout
+from hookpack.runtime._consent import is_users_own
+from hookpack.runtime._worktrees import main_checkout
 from hookpack.runtime.paths import LOCAL_SETTINGS, SETTINGS
 
 _SERVERS = ".mcp.json"

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hookpack.runtime import _log, paths
-from hookpack.runtime._consent import made_by_worktree_pack, main_checkout
+from hookpack.runtime._worktrees import in_source
 
 _LAST_TIME = 32_000_000_000  # In the year 2984. Beyond it, not every system can name the date.
 
@@ -89,10 +89,4 @@ def _belongs(start: str, project: str, top: str) -> bool:
 
 def _in_source(folder: str) -> str:
     """For a folder of a worktree, its counterpart in the checkout that the tree came from."""
-    top = paths.checkout_top(folder)
-    main = main_checkout(top) if top else None
-    found = (top, main) if top and main else made_by_worktree_pack(paths.ancestors(folder))
-    if not found:
-        return folder
-    tree, source = found
-    return os.path.normpath(os.path.join(source, os.path.relpath(folder, tree)))
+    return in_source(paths.ancestors(folder, paths.checkout_top(folder))) or folder

@@ -10,7 +10,7 @@ import os
 
 from hookpack.runtime import paths
 from hookpack.runtime._cpython import blake2
-from hookpack.runtime.fastjson import loads
+from hookpack.runtime._worktrees import in_source
 from hookpack.runtime.files import read_start
 from hookpack.runtime.state import state_path
 
@@ -19,8 +19,7 @@ if TYPE_CHECKING:
     from hookpack.runtime._pack import Pack
     from hookpack.runtime.event import Event
 
-_MAX_POINTER = 8192
-_MAX_TREE_RECORD = 256 << 20
+_MAX_IDENTITY = 100
 _MAX_HOPS = 4  # From a worktree to its source, which may be a worktree too.
 
 
@@ -72,7 +71,8 @@ def is_recorded(folder: str) -> bool:
         written = os.stat(record_path(folder)).st_mtime_ns
         inode, oldest = checkout_identity(folder)
         # A record of format 1 has no such file, and goes by its own age.
-        then = [int(word) for word in _first_line(checkout_path(folder)).split()] or [inode, 0]
+        words = read_start(checkout_path(folder), _MAX_IDENTITY).split()
+        then = [int(word) for word in words] or [inode, 0]
     except (OSError, ValueError):
         return False
     return inode == then[0] and oldest <= max(written, then[-1])
@@ -112,58 +112,10 @@ def has_consent(folder: str, hops: int = _MAX_HOPS) -> bool:
         above.append(candidate)
         if any(os.access(f"{candidate}/{name}", os.F_OK) for name in paths.CHECKOUT_MARKERS):
             break
-    if not hops:
-        return False
-    if main := main_checkout(above[-1]):
-        return has_consent(_counterpart(folder, above[-1], main), hops - 1)
-    made = made_by_worktree_pack(above)
-    return made is not None and has_consent(_counterpart(folder, *made), hops - 1)
-
-
-def main_checkout(top: str) -> str | None:
-    """The repository of which `top` is a git worktree. It must agree: any folder can claim it."""
-    pointer = _first_line(f"{top}/.git")
-    if not pointer.startswith("gitdir: ") or "\0" in pointer:
-        return None
-    entry = os.path.realpath(os.path.join(top, pointer[len("gitdir: ") :]))
-    main, found, name = entry.replace(os.sep, "/").rpartition("/.git/worktrees/")
-    back = _first_line(f"{entry}/gitdir")
-    if not found or "/" in name or not back or "\0" in back:
-        return None
-    agrees = os.path.realpath(os.path.join(entry, back)) == os.path.join(top, ".git")
-    return os.path.normpath(main) if agrees else None
-
-
-def made_by_worktree_pack(folders: list[str]) -> tuple[str, str] | None:
-    """The path and source of a tree among `folders`, by that pack's records under HOME."""
-    records = state_path("worktrees", "records")
-    for name in os.listdir(records) if os.path.isdir(records) else ():
-        try:
-            tree = loads(read_start(f"{records}/{name}", _MAX_TREE_RECORD))
-            if tree["state"] == "ready" and (path := os.path.realpath(tree["path"])) in folders:
-                return path, tree["source"]
-        except (ValueError, KeyError, TypeError):
-            continue
-    return None
-
-
-def _counterpart(folder: str, top: str, other_top: str) -> str:
-    return os.path.join(other_top, paths.relative(folder, top) or "")
-
-
-def _first_line(path: str) -> str:
-    return read_start(path, _MAX_POINTER).decode("utf-8", "surrogateescape").rstrip("\r\n")
+    twin = in_source(above) if hops else None
+    return twin is not None and has_consent(twin, hops - 1)
 
 
 def _stem(folder: str) -> str:
     name = os.path.normcase(folder).encode("utf-8", "surrogatepass")
     return state_path("trust", blake2(name))
-
-
-def source_checkout(root: str) -> str:
-    """The checkout of which `root` is a worktree, or nothing."""
-    real = os.path.realpath(root)
-    if main := main_checkout(real):
-        return main
-    made = made_by_worktree_pack([real])
-    return os.path.realpath(made[1]) if made else ""

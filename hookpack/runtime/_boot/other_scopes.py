@@ -21,7 +21,7 @@ def settings_beside(folder: str) -> bytes:
 
 def project_sets(variable: str, project: str) -> bool:
     """Whether the value may come from a project's settings, rather than from the user."""
-    from hookpack.runtime._consent import main_checkout
+    from hookpack.runtime._worktrees import main_checkout
 
     top = paths.work_root(project, project)
     own = os.path.realpath(os.path.join(paths.home(), ".claude", paths.SETTINGS))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from hookpack.runtime import paths
+from hookpack.runtime._worktrees import source_checkout
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,18 +20,9 @@ def root_for(folder: str, pack: Pack) -> str:
     named = os.path.dirname(os.path.dirname(pack.folder)) if pack.scope == "local" else pack.project
     project = os.path.realpath(named)
     ours, top = (paths.work_root(each, project) for each in (project, os.path.realpath(folder)))
-    if top == ours or _source_of(top) != _source_of(ours):
+    if top == ours or (source_checkout(top) or top) != (source_checkout(ours) or ours):
         return project
     return os.path.normpath(os.path.join(top, paths.relative(project, ours) or ""))
-
-
-def _source_of(top: str) -> str:
-    from hookpack.runtime._consent import made_by_worktree_pack, main_checkout
-
-    if main := main_checkout(top):
-        return main
-    made = made_by_worktree_pack([top])
-    return os.path.realpath(made[1]) if made else top
 
 
 def branch_at(folder: str) -> str:

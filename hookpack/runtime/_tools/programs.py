@@ -59,10 +59,9 @@ def search_folders(folder: str, project: str) -> Iterator[str]:
     top = paths.work_root(folder, project)
     own = paths.ancestors(folder, top)
     yield from own
-    from hookpack.runtime._consent import made_by_worktree_pack, main_checkout
+    from hookpack.runtime._worktrees import tree_and_source
 
-    main = main_checkout(os.path.realpath(top))
-    if made := (top, main) if main else made_by_worktree_pack(own):
+    if made := tree_and_source(own):
         tree, source = made
         twin = paths.absolute(paths.relative(folder, tree) or ".", source)
         yield from paths.ancestors(twin, os.path.normpath(source))

@@ -126,7 +126,7 @@ class Runner:
         env = copy.environment(self.env) if copy else self.env
         if self.job.linter.name not in imports.CHECKERS:
             return env
-        from hookpack.runtime._consent import source_checkout
+        from hookpack.runtime._worktrees import source_checkout
 
         others = [path for path in (self.root if copy else "", source_checkout(self.root)) if path]
         if not others:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os
 
-from hookpack.runtime._consent import source_checkout
 from hookpack.runtime._turns import snapshot
+from hookpack.runtime._worktrees import source_checkout
 from hookpack.runtime.files import changed_ns, read_start
 from hookpack.runtime.paths import ancestors
 from test_gate.own_runs import record_path

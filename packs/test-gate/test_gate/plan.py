@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 from functools import cache
 
-from hookpack.runtime._consent import source_checkout
 from hookpack.runtime._turns.snapshot import BUILD_FOLDERS, BY_PRODUCTS
+from hookpack.runtime._worktrees import source_checkout
 from hookpack.runtime.errors import PackError
 from hookpack.runtime.paths import absolute, ancestors, relative, work_root
 from hookpack.runtime.patterns import Patterns

@@ -6,9 +6,9 @@ import os
 import shutil
 import time
 
-from hookpack.runtime._consent import source_checkout
 from hookpack.runtime._tools.programs import offline_environment
 from hookpack.runtime._turns.environment import shell_environment
+from hookpack.runtime._worktrees import source_checkout
 from hookpack.runtime.process import run_merged
 from test_gate import output
 from test_gate.job import FROM_OPTIONS
