@@ -10,7 +10,7 @@ import sys
 from hookpack.runtime.errors import PackError
 from hookpack.runtime.files import delete_folder
 from hookpack.runtime.paths import relative
-from worktree import extras, owners, places, records, removing, systems
+from worktree import extras, owners, places, records, systems
 from worktree.records import CREATING, READY, Record
 
 TYPE_CHECKING = False
@@ -64,6 +64,8 @@ def _existing(event: Event, source: str, name: str) -> Record | None:
         if record.holds_path and (record.source, record.name) == (source, name):
             if record.state == READY and os.path.isdir(record.path):
                 return record
+            from worktree import removing
+
             if contents := removing.inspect(record):
                 if contents.has_work or owners.is_working_directory(record.path):
                     return record
@@ -117,6 +119,8 @@ def _build(record: Record, project: str) -> None:
         record.data["filled_at"] = os.stat(record.path).st_mtime_ns
         record.placed = extras.place(system, record, project, overwrite=True)
     except BaseException:
+        from worktree import removing
+
         try:
             delete_folder(record.path)
             removing.delete_trashed(record)

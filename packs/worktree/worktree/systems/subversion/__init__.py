@@ -3,11 +3,16 @@
 from __future__ import annotations
 
 import os
+import sqlite3
 import sys
+from contextlib import closing
 
 from hookpack.runtime.errors import PackError
+from hookpack.runtime.files import delete_folder
 from hookpack.runtime.paths import ancestors
 from worktree.system import System
+from worktree.systems.subversion import database
+from worktree.systems.subversion.copying import copy_working_copy
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -31,16 +36,11 @@ class Subversion(System):
         return _size(_origin(tree), tree.paths)
 
     def create(self, tree: Tree) -> None:
-        import sqlite3
-
-        from worktree.systems.subversion.copying import copy_working_copy
-        from worktree.systems.subversion.database import UnsafeError
-
         # Versioned settings stay versioned, whatever else is left out.
         paths = [*tree.paths, ".claude"] if tree.paths else []
         try:
             copy_working_copy(_origin(tree), tree.path, paths)
-        except (UnsafeError, sqlite3.Error, OSError) as reason:
+        except (database.UnsafeError, sqlite3.Error, OSError) as reason:
             _check_out_instead(tree, paths, f"cannot copy {_origin(tree)}: {reason}")
         for path in tree.paths:
             if not os.path.isdir(os.path.join(tree.path, path)):
@@ -61,15 +61,11 @@ def _origin(tree: Tree) -> str:
 
 
 def _check_out_instead(tree: Tree, paths: list[str], why: str) -> None:
-    import shutil
-    import sqlite3
-
     from worktree.systems.subversion.checkout import check_out
 
     print(f"worktree: {why}; checking out instead", file=sys.stderr)
     try:
-        if os.path.lexists(tree.path):
-            shutil.rmtree(tree.path)
+        delete_folder(tree.path)
         os.mkdir(tree.path, 0o700)
         tree.data["detached"] = check_out(_origin(tree), tree.path, paths)
         tree.save()
@@ -85,11 +81,6 @@ def _nearest_copy(folder: str) -> str | None:
 
 
 def _is_external(root: str, outer: str) -> bool:
-    import sqlite3
-    from contextlib import closing
-
-    from worktree.systems.subversion import database
-
     try:
         with closing(database.read(outer, ignore_locks=True)) as db:
             names = database.external_folders(db)
@@ -100,11 +91,6 @@ def _is_external(root: str, outer: str) -> bool:
 
 def _size(source: str, paths: list[str]) -> int:
     """Of the working files; pristine texts are shared. What cannot be read counts as nothing."""
-    import sqlite3
-    from contextlib import closing
-
-    from worktree.systems.subversion import database
-
     cone = database.Cone(paths)
     query = f"SELECT total(translated_size + {_HALF_A_BLOCK}) FROM nodes WHERE op_depth = 0"
     try:

@@ -7,7 +7,6 @@ import sys
 
 from worktree.parallel import in_parts
 from worktree.systems.subversion import database
-from worktree.systems.subversion.command import svn, svn_each
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,10 +21,13 @@ _CHUNK = 1 << 20
 _LARGEST_COMPARED = 16 << 20
 _MOST_NAMED = 500  # Past this, one walk of the tree costs svn less than a lock for each name.
 _AS_STORED = (None, b"LF", b"native") if os.linesep == "\n" else (None, b"LF")
+_FOLDERS = """
+    SELECT local_relpath FROM nodes
+    WHERE presence = 'normal' AND kind = 'dir' AND local_relpath != '' ORDER BY 1
+"""
 _FILES = """
-    SELECT local_relpath, substr(checksum, 7), size, properties, translated_size, last_mod_time
-    FROM nodes LEFT JOIN pristine USING (checksum)
-    WHERE presence = 'normal' AND kind != 'dir' ORDER BY nodes.rowid
+    SELECT local_relpath, substr(checksum, 7), properties, translated_size, last_mod_time
+    FROM nodes WHERE presence = 'normal' AND kind != 'dir' ORDER BY rowid
 """
 
 
@@ -45,16 +47,23 @@ def copy_working_copy(source: str, root: str, paths: list[str]) -> None:
         left = _Writer(source, root, changed).write_all(db)
     finally:
         db.close()
-    if len(left) > _MOST_NAMED:
-        svn(root, "revert", "--quiet", "--recursive", ".")
-    else:
-        svn_each(root, left, "revert", "--quiet")
+    if left:
+        _have_svn_write(root, left)
     for name in externals:
         if os.path.isfile(database.location(f"{source}/{name}")):
             folder = os.path.normpath(f"{root}/{name}")
             if os.path.realpath(folder) != folder:
                 raise database.UnsafeError(f"the external '{name}' is behind a link")
             copy_working_copy(f"{source}/{name}", folder, database.Cone(paths).within(name))
+
+
+def _have_svn_write(root: str, names: list[str]) -> None:
+    from worktree.systems.subversion.command import svn, svn_each
+
+    if len(names) > _MOST_NAMED:
+        svn(root, "revert", "--quiet", "--recursive", ".")
+    else:
+        svn_each(root, names, "revert", "--quiet")
 
 
 class _Style:
@@ -79,22 +88,24 @@ class _Writer:
         self._changed = changed
         self._styles: dict[bytes | None, _Style] = {}
         self._in_kernel = hasattr(os, "copy_file_range")
+        self._sizes: dict[str, int] = {}  # Of the pristine texts, by digest.
+        self._read_flags = os.O_RDONLY | _BINARY
+        if sys.platform == "linux" and os.stat(f"{source}/.svn").st_uid == os.geteuid():
+            self._read_flags |= os.O_NOATIME  # It saves a write for each file that is read.
 
     def write_all(self, db: Connection) -> list[str]:
         """Returns the files that are left for svn to write."""
-        folders = "SELECT local_relpath FROM nodes WHERE presence = 'normal' AND kind = 'dir'"
-        for (name,) in db.execute(f"{folders} AND local_relpath != '' ORDER BY 1"):
+        for (name,) in db.execute(_FOLDERS):
             os.mkdir(f"{self._root}/{database.checked(name)}")
-        digests = [
-            row[0] for row in db.execute("SELECT substr(checksum, 7) FROM pristine ORDER BY 1")
-        ]
+        self._sizes = dict(db.execute("SELECT substr(checksum, 7), size FROM pristine"))
+        digests = sorted(self._sizes)
         if not "".join(["0", *digests]).isalnum():
             raise database.UnsafeError("its pristine store is damaged")
         os.mkdir(f"{self._root}/.svn/pristine")
         for start in {digest[:2] for digest in digests}:
             os.mkdir(f"{self._root}/.svn/pristine/{start}")
         files = db.execute(_FILES).fetchall()
-        self._styles = {skel: _Style(skel) for skel in {row[3] for row in files}}
+        self._styles = {skel: _Style(skel) for skel in {row[2] for row in files}}
 
         def write_part(number: int, count: int) -> None:
             for digest in _stretch(digests, number, count):
@@ -103,7 +114,7 @@ class _Writer:
                 self._write(row)
 
         in_parts(write_part)
-        unusual = [row[0] for row in files if not self._styles[row[3]].is_as_stored]
+        unusual = [row[0] for row in files if not self._styles[row[2]].is_as_stored]
         return [name for name in unusual if not os.path.lexists(f"{self._root}/{name}")]
 
     def _share(self, digest: str) -> None:
@@ -114,12 +125,10 @@ class _Writer:
         except OSError:  # Another device or owner, or a file system without links.
             self._copy(old, new, os.stat(old).st_size, 0o444, None)
 
-    def _write(
-        self, row: tuple[str, str, int | None, bytes | None, int | None, int | None]
-    ) -> None:
-        name, digest, size, skel, recorded_size, recorded_time = row
+    def _write(self, row: tuple[str, str, bytes | None, int | None, int | None]) -> None:
+        name, digest, skel, recorded_size, recorded_time = row
         path = f"{self._root}/{database.checked(name)}"
-        if size is None:
+        if (size := self._sizes.get(digest)) is None:
             raise database.UnsafeError(f"it has no pristine text of '{name}'")
         style = self._styles[skel]
         pristine = _pristine(self._source, digest)
@@ -144,7 +153,7 @@ class _Writer:
             return False
 
     def _copy(self, old: str, new: str, size: int, mode: int, time: int | None) -> None:
-        reader = os.open(old, os.O_RDONLY | _BINARY)
+        reader = os.open(old, self._read_flags)
         try:
             writer = os.open(new, _CREATE, mode)
             try:
