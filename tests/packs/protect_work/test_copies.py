@@ -149,6 +149,8 @@ def test_the_real_client_deletes_a_folder_that_it_unpacked_and_the_user_restores
 
 def test_compiled_files_and_a_configured_build_folder_may_go_in_any_session(box):
     (box.project / "program").write_bytes(b"\x7fELF\2\1")
+    assert "program" in refusal(box.project, "rm program")  # As an upload or a core dump is.
+    (box.project / "program").chmod(0o755)
     box.write("asan/CMakeCache.txt", "x\n")
     box.write("asan/sub/Makefile", "x\n")
     assert refusal(box.project, "rm -rf program asan/*; git clean -fd") == ""

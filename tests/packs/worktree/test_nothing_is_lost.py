@@ -274,7 +274,7 @@ def test_a_tree_with_only_what_is_rebuilt_is_deleted_at_once(world, removal):
 @pytest.mark.parametrize("world", ["svn"], indirect=True)
 def test_an_ignored_program_is_output_under_any_name(world):
     world.start()
-    world.box.write(world.tree / "scratch/test_default", b"\x7fELF\2\1")
+    world.box.write(world.tree / "scratch/test_default", b"\x7fELF\2\1", 0o755)
     by_prune(world)
     assert (world.record().expiring, world.record().has_work) == (["scratch/test_default"], False)
 
