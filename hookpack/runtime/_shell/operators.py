@@ -74,6 +74,12 @@ def _substitute(shell: Shell, part: Operation, name: str, items: list[Word] | No
     if operator[-1] == "+":
         empty = missing and items is not None
         return [(kind, Word())] if empty else _operand(shell, operands[0], quoted)
+    if operator[-1] == "?" and missing and items is not None:
+        from hookpack.runtime._shell.conditions import outcome
+        from hookpack.runtime._shell.simple import Jump
+
+        if outcome(shell, [Word("-z"), Word()]):  # If the observer trusts that it is empty.
+            raise Jump("exit")
     if not missing or operator[-1] == "?":
         return []
     pieces = _operand(shell, operands[0], quoted)

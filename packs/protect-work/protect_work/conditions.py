@@ -10,6 +10,8 @@ if TYPE_CHECKING:
     from hookpack.runtime.shell.model import Call, Word
     from protect_work.observer import Watcher
 
+_TRUE_FOR = {"-eq": "=", "-ne": "<>", "-lt": "<", "-le": "<=", "-gt": ">", "-ge": ">="}
+
 
 def outcome(call: Call, watcher: Watcher) -> bool | None:
     """Of a `test`, or of a `grep -q` in a pipe."""
@@ -37,8 +39,9 @@ def _compare(words: list[Word]) -> bool | None:
     if operator in ("=", "==", "!="):
         fits = _fits(left, right)
         return None if fits is None else fits != (operator == "!=")
-    if operator in ("-eq", "-ne") and left.isdecimal() and right.isdecimal():
-        return (left.lstrip("0") == right.lstrip("0")) == (operator == "-eq")
+    if operator in _TRUE_FOR and all(n.isdecimal() and len(n) < 19 for n in (left, right)):
+        order = "<" if int(left) < int(right) else ">" if int(left) > int(right) else "="
+        return order in _TRUE_FOR[operator]
     return None
 
 

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 
 _MARKERS = (*paths.VCS_MARKERS, os.getenv("P4CONFIG") or ".p4config")
+_MOST_NAMED = 100
 
 
 class Entry:
@@ -48,7 +49,8 @@ class Disk:
         self.has_steps = False
         self._names: dict[str, set[str]] = {}  # In each folder, the paths that lead to entries.
         self._outside: set[str] = set()  # What has been loaded there.
-        self._inner_tops: set[str] = set()
+        self.files_read: set[str] = set()  # Those that git was asked about by name.
+        self._set_apart: set[str] = set()  # Paths that a folder's entry does not cover.
         self._tops: dict[str, str | None] = {}
         self._waiting: list[Callable[[], object]] = []
 
@@ -93,12 +95,12 @@ class Disk:
         checkout = self.checkout(os.path.dirname(path))
         return [checkout.committed(path), checkout.merged(path)] if checkout else []
 
-    def set_apart_inner_checkouts(self) -> None:
-        """An outer one lists the folder round an inner one as new, but the inner knows better."""
-        for checkout in self.checkouts.values():
-            if checkout.is_loaded:
-                self._inner_tops.add(checkout.top)
-                self._divide_above(checkout.top)
+    def set_apart(self) -> None:
+        """A status may list a whole folder as new, though more is known of a path inside it."""
+        tops = [checkout.top for checkout in self.checkouts.values() if checkout.is_loaded]
+        self._set_apart.update(tops, self.files_read)
+        for path in (*tops, *self.files_read):
+            self._divide_above(path)
 
     def is_untouched(self, path: str) -> bool:
         return self.exists(path) and all(name != path for _, name in self.dropped)
@@ -106,7 +108,7 @@ class Disk:
     def load(self, path: str) -> None:
         """Learn what is at and below a path."""
         area = self.places.area(path)
-        if area == PROJECT:
+        if area == PROJECT and path not in self.files_read:
             is_top = path == self.places.root or not is_within(path, self.places.root)
             is_top = is_top or self.places.is_worktree(path)
             checkout = self.checkout(path if is_top else os.path.dirname(path))
@@ -117,13 +119,21 @@ class Disk:
         elif area == OUTSIDE and self.exists(path) and path not in self.made:
             self._load_outside(path)
 
+    def load_files(self, files: list[str]) -> None:
+        """Learn of a few files alone, which in a large tree is much quicker than a whole status."""
+        if self.has_steps or self.files_read or len(files) > _MOST_NAMED:
+            return
+        files = [path for path in files if self.places.area(path) == PROJECT]
+        if not any(map(os.path.isfile, files)) or any(map(os.path.isdir, files)):
+            return
+        checkout, *others = {self.checkout(os.path.dirname(path)) for path in files}
+        if checkout and not (others or checkout.is_loaded) and checkout.read_files(files):
+            self.files_read.update(files)
+
     def _load_outside(self, path: str) -> None:
         if self._outside.isdisjoint(paths.ancestors(path)):
-            inner = (
-                [name for name in self._outside if is_within(name, path)]
-                if path in self._names
-                else []
-            )
+            loaded = self._outside if path in self._names else ()
+            inner = [name for name in loaded if is_within(name, path)]
             self.add(path, FOREIGN)
             self._outside.add(path)
             for name in inner:
@@ -235,7 +245,7 @@ class Disk:
                     for name in list_folder(origin):
                         holds = frozenset([(kind, os.path.join(origin, name))])
                         inner = os.path.join(folder, name)
-                        if inner not in self._outside and inner not in self._inner_tops:
+                        if inner not in self._outside and inner not in self._set_apart:
                             self._link(inner, Entry(entry.status, holds))
 
 

@@ -38,7 +38,7 @@ def follow(
         try:
             evaluate(command, cwd.replace(os.sep, "/"), watcher, variables)
         except (LimitError, OSError) as error:
-            if not watcher.script_depth:
+            if not watcher.scripts:
                 is_long = isinstance(error, LimitError)
                 raise Undecided(f"the command is {error}" if is_long else str(error)) from None
             # A script that cannot be followed is passed over, as any other program is.

@@ -58,7 +58,7 @@ class Watcher(Observer):
         self.written: dict[str, dict[str, object]] = {}  # What is known of each file's new content.
         self.rewritten: list[str] = []  # Files that are edited in place; empty if unknown.
         self.follows_scripts = True
-        self.script_depth = 0
+        self.scripts: list[str] = []  # The text of each that is being followed.
         self.runs_routine = False  # A script named like `build` or `clean`.
         self.made_from: dict[str, frozenset[object]] = {}
 
@@ -127,7 +127,7 @@ class Watcher(Observer):
             disk.later(lambda: disk.remove(path))
             return  # No work can have been moved there.
         is_absent = area == OUTSIDE and not os.path.lexists(path) and not disk.has_changed(path)
-        if is_absent and not self.script_depth:
+        if is_absent and not self.scripts:
             # It may well be there for root, or on the machine that the command was meant for.
             disk.drop(frozenset([(FOREIGN, path)]))
         disk.remove(path, self.by_name)

@@ -200,3 +200,13 @@ def test_the_real_client_deletes_its_own_files_and_the_user_restores_one(box):
     assert (box.project / "app.py").read_text() == "one\n"
     missing = box.hookpack("run", "protect-work", "restore", "mine.txt", check=False)
     assert missing.returncode == 1 and "no copy of mine.txt" in missing.stderr
+
+
+@pytest.mark.parametrize("name", ["app.py", "new/deep/[a].txt", "data/deep/only.db"])
+@pytest.mark.parametrize("then", ["", "; rm -rf lib", "; git add -A; git commit -m x"])
+def test_git_is_asked_about_a_named_file_alone(box, monkeypatch, name, then):
+    box.write(".git/info/exclude", "data/\n")
+    box.write(name, "the user's\n")
+    monkeypatch.setenv("GIT_TRACE", str(trace := box.root / "trace"))
+    assert name in refusal(box.project, f"rm -f '{name}' missing{then}")
+    assert ("--untracked-files=normal" in trace.read_text()) == bool(then)

@@ -134,3 +134,19 @@ def test_the_words_of_a_message_end_at_the_first_look(box):
             assert not may_matter(f"{start} {text}", str(box.project), [])
         assert refusal(box.project, f"git commit -m {text} -n")
     assert refusal(box.project, 'git commit -m "$(rm -r data)"')
+
+
+@pytest.mark.parametrize("check", [': "${1:?usage}"', "[ $# -lt 1 ] && exit 1"])
+def test_a_script_ends_where_it_misses_an_argument(box, check):
+    box.write("empty.sh", f'{check}\nrm -rf "$1"/*\n')
+    assert refusal(box.project, "bash empty.sh") == ""
+    assert "only.db" in refusal(box.project, "bash empty.sh data")
+
+
+def test_a_committed_script_is_trusted_with_a_filter_that_is_not_understood(box):
+    command = "git worktree list | awk '{ n++ } n > 1 { print $1 }' | xargs rm -rf"
+    box.write("tidy.sh", command)
+    box.git("add", "tidy.sh")
+    box.git("commit", "-m", "Tidy")
+    assert refusal(box.project, "sh tidy.sh") == ""
+    assert refusal(box.project, command)

@@ -20,19 +20,28 @@ def delete(call: Call, watcher: Watcher) -> None:
     arguments = Arguments(call.argv[1:])
     if arguments.has("--help --version --dry-run"):
         return
-    recursive = arguments.has("-r -R --recursive") or call.program in ("rimraf", "del-cli")
+    recursive = arguments.has("-r -R --recursive")
     names = [word for word in arguments.operands if word]
     if call.program in ("rimraf", "del-cli"):  # They expand patterns themselves.
         from protect_work.programs.names import expand
 
-        names = [match for name in names for match in expand(name, call)]
+        recursive, names = True, [match for name in names for match in expand(name, call)]
+    paths = [path_of(name, call.cwd) for name in names]
+    if UNKNOWN not in "".join(paths):
+        watcher.disk.load_files([watcher.disk.places.resolve(path) for path in paths])
     by_name = watcher.by_name
-    if len(names) > 1 and call.cwd.count(UNKNOWN) == 0:
-        visible = {name for name in list_folder(call.cwd) if not name.startswith(".")}
-        watcher.by_name &= not visible or not visible <= {n.removeprefix("./") for n in names}
-    for name in names:
-        watcher.delete(path_of(name, call.cwd), recursive)
+    watcher.by_name &= not _is_whole_folder(names, call.cwd)
+    for path in paths:
+        watcher.delete(path, recursive)
     watcher.by_name = by_name
+
+
+def _is_whole_folder(names: list[Word], folder: str) -> bool:
+    """Whether the names are what `*` would give."""
+    if len(names) < 2 or UNKNOWN in folder:
+        return False
+    visible = {name for name in list_folder(folder) if not name.startswith(".")}
+    return bool(visible) and visible <= {name.removeprefix("./") for name in names}
 
 
 def _pairs(arguments: Arguments, call: Call, watcher: Watcher) -> list[tuple[str, str]]:

@@ -56,6 +56,8 @@ def list_names(call: Call, watcher: Watcher) -> Stream:
     if call.stdin is None or UNKNOWN in call.stdin.text:
         return by_roles(call, watcher)
     lines = filtered(call.program, call.argv[1:], call.stdin.text.splitlines())
+    if lines is None and watcher.disk.is_in_trusted_script:
+        return Stream()  # Its author is taken to pick the right names.
     if lines is None or (call.program.endswith(("grep", "rg")) and {"-c", "-o"} & {*call.argv}):
         watcher.is_exact = False
     # Of a filter that is not understood, any word that it is given may come out.

@@ -22,11 +22,13 @@ _ROUTINES = ("build", "clean", "dist", "test", "doc")
 
 
 def follow_script(call: Call, watcher: Watcher) -> None:
-    if UNKNOWN in call.cwd + call.argv[0] or watcher.script_depth >= MAX_DEPTH:
+    if UNKNOWN in call.cwd + call.argv[0] or len(watcher.scripts) >= MAX_DEPTH:
         return
     written = {path: watcher.text_of(path) for path in watcher.written}
     script = find_script([*call.argv], call.cwd, written)
     if not script or UNKNOWN in script.cwd or not script.may_destroy():
+        return
+    if watcher.scripts.count(script.text) > 1:  # It may call itself once, with other arguments.
         return
     disk = watcher.disk
     if script.path and disk.places.area(disk.places.resolve(script.path)) == OUTSIDE:
@@ -35,10 +37,10 @@ def follow_script(call: Call, watcher: Watcher) -> None:
     was_trusted = disk.is_in_trusted_script
     disk.is_in_trusted_script = was_trusted or _is_trusted(script, watcher)
     watcher.runs_routine |= any(word in script.name for word in _ROUTINES)
-    watcher.script_depth += 1
+    watcher.scripts.append(script.text)
     _run(script, call, watcher)
     disk.catch_up()
-    watcher.script_depth -= 1
+    watcher.scripts.pop()
     disk.is_in_trusted_script = was_trusted
 
 

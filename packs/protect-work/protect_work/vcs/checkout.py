@@ -36,6 +36,10 @@ class Checkout:
         """Give the disk an entry for each file or folder that no commit holds."""
         raise NotImplementedError
 
+    def read_files(self, files: list[str]) -> bool:
+        """As `read_status`, for these alone. False if only the whole status can tell."""
+        return False
+
     def committed(self, path: str) -> bytes | None:
         """A file's content as last committed, if that is known without a server."""
         return None
@@ -64,12 +68,13 @@ class Checkout:
             self.is_loaded = True
             for name in self.disk.below(self.top):  # As an outer repository saw them.
                 entry = self.disk.entries[name]
-                if all(origin == name for _, origin in entry.holds):
+                is_unmoved = all(origin == name for _, origin in entry.holds)
+                if is_unmoved and name not in self.disk.files_read:
                     del self.disk.entries[name]
             if os.path.isdir(self.marker):
                 self.disk.add(self.marker, HISTORY)
             self.read_status()
-            self.disk.set_apart_inner_checkouts()
+            self.disk.set_apart()
 
     def path(self, name: str) -> str:
         return os.path.normpath(os.path.join(self.top, name))

@@ -7,7 +7,7 @@ import os
 from hookpack.runtime import _git, _status, process
 from protect_work.content import EDITED, IGNORED, NEW, NOTHING, STAGED, SUBMODULE, TRACKED
 from protect_work.disk import Entry
-from protect_work.places import private_folder
+from protect_work.places import is_within, private_folder
 from protect_work.vcs.checkout import Checkout
 
 TYPE_CHECKING = False
@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from protect_work.disk import Disk
     from protect_work.vcs.git.refs import Refs
     from protect_work.vcs.git.stash import Stash
+
+_STATUS_OF_FILES = "--literal-pathspecs status --porcelain -z --no-renames -uall --ignored --"
 
 
 class Repository(Checkout):
@@ -56,11 +58,26 @@ class Repository(Checkout):
         return self.known_refs
 
     def read_status(self) -> None:
-        output = self.ask(lambda left: _git.status(self.top, left), must_work=True)
-        for code, name in _status.git_rows(process.decode(output or b"")):
+        self._read_rows(self.ask(lambda left: _git.status(self.top, left), must_work=True))
+        if (self.index or self.unmerged) and (head := self.merge_head):
+            from protect_work.vcs.git.merging import untouched_since_merge
+
+            whole = {path for path in self.index if self.first_held.get(path) == self.index[path]}
+            for path in untouched_since_merge(self, head, whole | self.unmerged):
+                self.disk.saved.update(self.first_held.get(path, ()))
+
+    def read_files(self, files: list[str]) -> bool:
+        if self.merge_head or any(is_within(path, self.marker) for path in files):
+            return False
+        output = self.output(*_STATUS_OF_FILES.split(), *map(self.name, files))
+        self._read_rows(output)
+        return output is not None
+
+    def _read_rows(self, status: bytes | None) -> None:
+        for code, name in _status.git_rows(process.decode(status or b"")):
             path = self.path(name)
             inner = self.disk.checkouts.get(path)
-            if inner and inner.is_loaded:
+            if (inner and inner.is_loaded) or path in self.disk.files_read:
                 continue
             if code in ("??", "!!"):
                 self.disk.add(path, NEW if code == "??" else IGNORED)
@@ -68,12 +85,6 @@ class Repository(Checkout):
                 self.disk.add(path, SUBMODULE)
             else:
                 self._read_tracked(path, code)
-        if (self.index or self.unmerged) and (head := self.merge_head):
-            from protect_work.vcs.git.merging import untouched_since_merge
-
-            whole = {path for path in self.index if self.first_held.get(path) == self.index[path]}
-            for path in untouched_since_merge(self, head, whole | self.unmerged):
-                self.disk.saved.update(self.first_held.get(path, ()))
 
     @property
     def merge_head(self) -> str:
