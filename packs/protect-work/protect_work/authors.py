@@ -5,11 +5,12 @@ from __future__ import annotations
 import os
 
 from hookpack.runtime import _transcript
-from hookpack.runtime._authorship import ABSENT, FORMAT, digest, read_whole, record_path
+from hookpack.runtime._authorship import ABSENT, CLEAN, FORMAT, digest, read_whole, record_path
 from hookpack.runtime.files import changed_ns
 from hookpack.runtime.paths import VCS_MARKERS
 from protect_work.births import Births
 from protect_work.content import EDITED, IGNORED, STAGED
+from protect_work.places import is_within
 from protect_work.runs import Runs
 
 TYPE_CHECKING = False
@@ -25,12 +26,12 @@ class Authors:
     def __init__(self, event: Event, disk: Disk) -> None:
         self.disk = disk
         self.steps: dict[str, list[dict[str, Any]]] = {}
-        commands = []
-        for row in _transcript.rows(record_path(event.session_id), b'"path"'):
-            if row.get("format") == FORMAT and "before" in row:
-                self.steps.setdefault(row["path"], []).append(row)
-                commands.append(row.get("command"))
-        self.runs = Runs(event.data.get("transcript_path") or "", filter(None, commands))
+        rows = _transcript.rows(record_path(event.session_id), b'"path"')
+        known = [row for row in rows if row.get("format") == FORMAT and "before" in row]
+        for number, row in enumerate(known):
+            self.steps.setdefault(row["path"], []).append({**row, "number": number})
+        commands = [row["command"] for row in known if row.get("command")]
+        self.runs = Runs(event.data.get("transcript_path") or "", commands)
         self.births = Births(self.runs, disk.places.root)
 
     def is_agents(self, content: Content) -> bool:
@@ -41,8 +42,12 @@ class Authors:
             return staged is not None and self._wrote(path, staged)
         if os.path.isdir(path):
             return os.path.basename(path) in VCS_MARKERS and self.births.is_untouched_clone(path)
+        if kind == EDITED:
+            self._add_formatter_runs(path)
         if kind == EDITED or not os.path.isfile(path):
             return self._wrote(path)
+        if path.endswith(".orig") and self._is_own_backup(path):
+            return True
         if path not in self.steps:
             return self.births.was_generated(path, changed_ns(os.stat(path)), kind == IGNORED)
         first = self.steps[path][0]
@@ -51,6 +56,25 @@ class Authors:
             and self.births.was_generated(path, first["changed"], kind == IGNORED)
             and self._wrote(path, start=first["before"])
         )
+
+    def _add_formatter_runs(self, path: str) -> None:
+        """One that found the file clean is a step in its history too."""
+        checkout = self.disk.checkout(os.path.dirname(path))
+        for step in self.steps.get(checkout.top, []) if checkout else []:
+            if not any(is_within(path, changed) for changed in step["except"]):
+                self.steps.setdefault(path, []).append(step)
+        self.steps.get(path, []).sort(key=lambda step: step["number"])
+
+    def _is_own_backup(self, path: str) -> bool:
+        """What the agent's merge set aside, or its revert of its own edit."""
+        original, info = path.removesuffix(".orig"), os.stat(path)
+        if (content := read_whole(path)) is None or not self.runs.at(changed_ns(info)):
+            return False
+        if self.births.was_left_by_merge(changed_ns(info)):
+            return True
+        safe = {digest(each) for each in self.disk.reproducible(original) if each is not None}
+        then = {"before": digest(content), "changed": info.st_mtime_ns}
+        return digest(content) in self._reached(original, safe, then)
 
     def _wrote(self, path: str, version: bytes | None = None, start: str = ABSENT) -> bool:
         """The file as it is, or another version such as the staged one."""
@@ -70,7 +94,7 @@ class Authors:
 
     def _reached(self, path: str, start: set[str], *now: dict[str, Any]) -> set[str]:
         """The contents to which the agent's steps alone lead from those in `start`."""
-        own = set(start)
+        own = {CLEAN, *start}
         last: dict[str, Any] = {}  # The agent's last step, if it started from its own content.
         for step in (*self.steps.get(path, ()), *now):
             if last.get("command") and self._was_running(last, step.get("changed", 0)):

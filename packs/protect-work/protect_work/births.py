@@ -8,23 +8,20 @@ import sys
 from hookpack.runtime import paths
 from hookpack.runtime._facts.build_output import looks_like_output_folder
 from hookpack.runtime.files import changed_ns
-from protect_work.signs import words_of
+from protect_work.signs import may_bring_back, words_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from protect_work.runs import Run, Runs
 
-# What such a command makes may be the user's work, come back as a new file.
-_RETURNING = b"stash unshelve apply am patch mv move".split()
-_COPYING = b"cp copy rsync cf czf cvf czvf".split()  # The last four are how tar packs.
-_DISCARDING = b"rm remove clean".split()
+_MERGING = (b"merge", b"mergetool", b"rebase", b"graft")
 
 
 class Births:
     def __init__(self, runs: Runs, root: str) -> None:
         self._runs = runs
         self._root = root
-        self._makers: dict[str, Run | None] = {}
+        self._is_made: dict[str, bool] = {}
         self._by_moment: dict[int, Run | None] = {}
 
     def was_generated(self, path: str, changed: int, is_ignored: bool) -> bool:
@@ -39,6 +36,10 @@ class Births:
             return False
         folder, name = os.path.split(path)
         return is_ignored or name in maker.command or self._made(folder)
+
+    def was_left_by_merge(self, changed: int) -> bool:
+        run = self._run_at(changed)
+        return run is not None and not words_of(run.command).isdisjoint(_MERGING)
 
     def is_untouched_clone(self, marker: str) -> bool:
         """Whether one command made a repository. A mere status rewrites its index."""
@@ -59,21 +60,15 @@ class Births:
         )
 
     def _made(self, folder: str) -> bool:
-        if folder not in self._makers:
-            self._makers[folder] = None if folder == self._root else self._run_at(birth_ns(folder))
-        return self._makers[folder] is not None
+        if folder not in self._is_made:
+            self._is_made[folder] = folder != self._root and bool(self._run_at(birth_ns(folder)))
+        return self._is_made[folder]
 
     def _run_at(self, moment: int) -> Run | None:
         if moment not in self._by_moment:
             run = self._runs.at(moment)
-            self._by_moment[moment] = run if run and not _may_bring_back(run.command) else None
+            self._by_moment[moment] = run if run and not may_bring_back(run.command) else None
         return self._by_moment[moment]
-
-
-def _may_bring_back(command: str) -> bool:
-    words = words_of(command)
-    is_moving = not words.isdisjoint(_COPYING) and not words.isdisjoint(_DISCARDING)
-    return is_moving or not words.isdisjoint(_RETURNING)
 
 
 def birth_ns(path: str) -> int:

@@ -188,7 +188,9 @@ class Disk:
         self.catch_up()
         self.load(path)
         for name in self.below(path):
-            self.take(name, by_name and name == path and path != self.places.root)
+            # A status lists a new folder as one path, but the ignored files in it one by one.
+            is_named = name == path or self.entries[name].status == IGNORED
+            self.take(name, by_name and is_named and path != self.places.root)
         self.gone.add(path)
         self.has_steps = True
         self.made -= {path, path + os.sep}

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from protect_work.signs import may_matter
+from protect_work.signs import may_format, may_matter
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,6 +16,10 @@ def before_tool(event: Event) -> Reply | None:
 
         return before_edit(event)
     command = event.tool_input.get("command") or ""
+    if may_format(command):
+        from protect_work.formatting import before_formatter
+
+        before_formatter(event)
     if may_matter(command, event.cwd, event.pack.options["destructive"]):
         from protect_work.answer import answer
 

@@ -15,11 +15,24 @@ if TYPE_CHECKING:
     from protect_work.disk import Disk
     from protect_work.verdict import Verdict
 
+_ADVICE = {
+    FOREIGN: "Check the path and any variable in it, and leave what is outside to the user.",
+    HISTORY: "Leave the repository's own files alone.",
+    STASHED: "Apply the stash and commit it first, or leave it.",
+}
+
 
 def describe(verdict: Verdict) -> str:
     """For the agent."""
     advice = [*verdict.watcher.stops.values()]
-    advice += [_advice(content, verdict.watcher.disk) for content in verdict.lost]
+    advice += [_ADVICE[kind] for kind, _ in verdict.lost if kind in _ADVICE]
+    ways = [
+        _way_to_save(each, verdict.watcher.disk) for each in verdict.lost if each[0] not in _ADVICE
+    ]
+    if ways:
+        advice.append(f"To be safe, first {'; also '.join(dict.fromkeys(ways))}.")
+    if verdict.may_go_by_name:
+        advice.append("A file that only you changed in this session may go if you name it.")
     if verdict.commits:
         advice.append("Push, merge or tag the commits first.")
     return f"{question(verdict)}\n{' '.join(dict.fromkeys(advice))}"
@@ -43,13 +56,7 @@ def _shown(path: str, disk: Disk) -> str:
     return shorten(paths.relative(path, disk.places.root) or path, 200)
 
 
-def _advice(content: Content, disk: Disk) -> str:
+def _way_to_save(content: Content, disk: Disk) -> str:
     kind, path = content
-    if kind == FOREIGN:
-        return "Check the path and any variable in it, and leave what is outside to the user."
-    if kind == HISTORY:
-        return "Leave the repository's own files alone."
-    if kind == STASHED:
-        return "Apply the stash and commit it first, or leave it."
     checkout = None if kind == IGNORED else disk.checkout(os.path.dirname(path))
-    return f"To be safe, first {checkout.advice if checkout else 'copy the files elsewhere'}."
+    return checkout.advice if checkout else "copy the files elsewhere"

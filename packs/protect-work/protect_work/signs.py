@@ -49,6 +49,12 @@ _GIT_COMMANDS = """add am apply bisect blame branch cat-file check-ignore checko
     clone commit config describe diff fetch grep init log ls-files ls-remote ls-tree merge
     merge-base mv pull push rebase reflog remote reset restore rev-list rev-parse revert rm shortlog
     show stash status submodule switch tag worktree"""
+_FORMATTING = frozenset(
+    "--fix --write black clang-format fmt format gofmt goimports isort rustfmt".split()
+)
+_RETURNING = b"stash unshelve apply am patch mv move"
+_COPYING = b"cp copy rsync cf czf cvf czvf"  # The last four are how tar packs.
+_DISCARDING = b"rm remove clean"
 SHELLS = ("sh", "bash", "zsh", "dash", "ksh", "source", ".")
 PACKAGE_MANAGERS = ("npm", "pnpm", "yarn", "bun")
 MAKERS = ("make", "gmake")
@@ -67,6 +73,17 @@ def may_be_alias(git_command: str) -> bool:
 
 def may_run_script(program: str) -> bool:
     return "/" in program or program in (*SHELLS, *PACKAGE_MANAGERS, *MAKERS)
+
+
+def may_format(command: str) -> bool:
+    return not _FORMATTING.isdisjoint(_without_messages(command).replace(";", " ").split())
+
+
+def may_bring_back(command: str) -> bool:
+    """Whether what it writes may be the user's work, which was somewhere else before."""
+    words = words_of(command)
+    is_moving = words.intersection(_COPYING.split()) and words.intersection(_DISCARDING.split())
+    return bool(is_moving or words.intersection(_RETURNING.split()))
 
 
 def may_matter(command: str, cwd: str, more_rows: list[str]) -> bool:

@@ -36,6 +36,7 @@ class Verdict:
         self.lost: list[Content] = []
         self.discarded: list[str] = []
         self.output: list[str] = []
+        self.may_go_by_name = False  # Some of what is lost may be the agent's own.
         self._event = event
         self._configured: dict[str, bool] = {}
         self._authors: Authors | None = None
@@ -67,6 +68,7 @@ class Verdict:
         if (by_name or is_output) and authors.is_agents(content):
             (self.output if is_output else self.discarded).append(path)
             return True
+        self.may_go_by_name |= not by_name and path in authors.steps
         return False
 
     def _is_meant(self, content: Content, by_name: bool) -> bool:

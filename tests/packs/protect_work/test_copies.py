@@ -24,7 +24,7 @@ def newest(box):
     }
 
 
-def ran(box, command, **more):
+def ran(box, command, judged=False, **more):
     """Run a command, and add it to the transcript. Returns the event's fields."""
     rows, identifier = [], f"toolu_{time.time_ns()}"
 
@@ -34,6 +34,8 @@ def ran(box, command, **more):
         time.sleep(0.02)
 
     add({"id": identifier, "name": "Bash", "input": {"command": command, **more}})
+    if judged:
+        assert refusal(box.project, command, tool_use_id=identifier) == ""
     box.run("sh", "-ec", command)
     add({"tool_use_id": identifier})
     with open(transcript := box.root / "transcript.jsonl", "a") as file:
@@ -174,3 +176,47 @@ def test_the_log_of_a_command_in_the_background_stays_the_agents(box):
     assert refusal(box.project, "serve > server.out", tool_use_id=identifier) == ""
     box.write("server.out", "listening\n")
     assert refusal(box.project, "rm server.out", **fields) == ""
+
+
+def test_the_agent_may_undo_its_formatter_on_a_file_that_was_clean(box):
+    box.write("tool", "echo >> app.py; echo >> lib/a.txt\n")
+    box.write("lib/a.txt", "the user's\n")
+    ran(box, "sh tool fmt", judged=True)
+    fields = ran(box, "sh tool fmt", judged=True)
+    assert refusal(box.project, "git checkout app.py", **fields) == ""
+    assert newest(box) == {"app.py": b"one\n\n\n"}
+    assert refusal(box.project, "git checkout lib/a.txt", **fields)
+    assert "if you name it" in refusal(box.project, "git checkout .", **fields)
+    box.write("app.py", "the user's\n")
+    assert refusal(box.project, "git checkout app.py", **fields)
+
+
+def test_the_backup_of_an_edit_in_place_is_the_agents(box):
+    fields = ran(box, "sed -i.bak s/one/two/ app.py", judged=True)
+    assert refusal(box.project, "rm app.py.bak", **fields) == ""
+
+
+def test_what_mercurial_sets_aside_is_whose_the_edit_was(box):
+    box.project = box.root / "clone"
+    for name in "abc":
+        box.write(name, "one\n")
+    ran(box, "hg init; hg commit -qAm one -u a")
+    box.write("b", "the user's\n")
+    ran(box, "sed -i s/one/two/ a", judged=True)
+    fields = ran(box, "hg revert a b")
+    assert refusal(box.project, "rm a.orig", **fields) == ""
+    assert refusal(box.project, "rm b.orig", **fields)
+    ran(box, "echo 2 > c; hg commit -m 2 -u a; hg up -q 0; echo 3 > c; hg commit -qm 3 -u a")
+    ran(box, "hg merge --tool :merge || true")
+    assert (box.project / "c.orig").exists()
+    assert refusal(box.project, "rm c.orig", **fields) == ""
+
+
+def test_a_folder_with_only_an_ignored_file_of_the_agents_may_go(box):
+    box.write(".git/info/exclude", "*.tfvars\n")
+    call(box.project, "Write", {"file_path": str(box.project / "new/a.tfvars"), "content": "a\n"})
+    box.write("new/a.tfvars", "a\n")
+    assert refusal(box.project, "rm -r new") == ""
+    box.write("new/b.tfvars", "the user's\n")
+    box.write("new/c.tf", "the user's\n")
+    assert refusal(box.project, "rm -r new").count("To be safe") == 1

@@ -62,6 +62,9 @@ def _write_files(call: Call, usage: Usage, data: Stream, watcher: Watcher) -> No
         else:
             watcher.write(path, data, appends, call.line)
     edited = paths(_edited_in_place(call, usage))
+    if edited and (suffix := usage.last("-i --in-place")) and suffix[0] in ".~_-":
+        for path in edited:  # The backup that `sed -i.bak` leaves is the agent's.
+            watcher.write(path + suffix, Stream(), True, call.line)
     if not _empties(call, usage):
         watcher.rewrite(edited, data, call.line)
         return
