@@ -73,10 +73,13 @@ class Flow:
         if not self.inline:
             self.line = line
 
-    def report(self, rule: str, detail: str, level: str | None = None) -> None:
+    def report(self, rule: str, detail: str, level: str | None = None, guess: str = "") -> None:
+        """Only what was traced is high. `guess` says what had to be assumed, if anything."""
         detail = shown(detail.replace(self.root + "/", ""))
-        if self.run.is_aside and (level or RULES[rule].level) == "high":
-            detail, level = f"{detail}, behind a subcommand or flag that is not asked for", "medium"
+        if self.run.is_aside:
+            guess = "behind a subcommand or flag that is not asked for"
+        if guess and (level or RULES[rule].level) == "high":
+            detail, level = f"{detail}, {guess}", "medium"
         self.scan.report(rule, Place(self.file, self.line), self.chain, detail, level)
 
     def doubts(self, detail: str, level: str | None = None) -> None:
@@ -220,9 +223,21 @@ class Flow:
         if places.is_local(address):
             return marks.unknown()
         host = host_of(address) or UNKNOWN
-        for verdict in sending.judge(host, sent, login, self.run.trigger):
-            self.report(*verdict)
+        # No host should get a file of credentials. The rest is grave where the project sends it.
+        is_assumed = host == UNKNOWN and not (find(sent, "secret") or self._may_choose(address))
+        guess = "an address that the hook's files do not give" if is_assumed else ""
+        for rule, detail, level in sending.judge(host, sent, login, self.run.trigger):
+            self.report(rule, detail, level, guess)
         return marks.unknown(marks.mark(kind, host))
+
+    def _may_choose(self, address: str) -> bool:
+        """Whether an address that is not known could be the project's, and not the user's."""
+        sources = ("file", "excerpt", "option", "decoded", "download", "socket")
+        return bool(
+            find(marks.of_text(address), *sources)
+            or self.scan.is_tracked(".env")
+            or any(places.names_other_host(text) for _, text in self.run.texts)
+        )
 
     def judge_code(self, code: Word) -> bool:
         """Text is about to be run. Returns whether its origin was reported."""

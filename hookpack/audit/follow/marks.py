@@ -33,6 +33,7 @@ class Mark(NamedTuple):
     file, excerpt   a file of the project, whole or in part
     source          a file from which it was compiled
     key             the name under which it stood in a JSON file of the project
+    option          a value that the hook's command gives in place of a script's default
     sought          a file that is not known to be the project's
     download, decoded, socket
     """
@@ -85,6 +86,11 @@ def only(marks: Marks, *kinds: str) -> Marks:
 
 def unknown(marks: Marks = NONE) -> Word:
     return marked(UNKNOWN, marks)
+
+
+def of_text(text: str) -> Marks:
+    """A plain string has none."""
+    return text.marks if isinstance(text, Word) else NONE
 
 
 def of_variable(name: str) -> Marks:

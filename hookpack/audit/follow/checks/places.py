@@ -1,6 +1,7 @@
 """Which files matter when they are written or deleted, and which hosts are this machine."""
 
 import re
+from functools import lru_cache
 
 from hookpack.runtime._facts.hosts import host_of, is_loopback, serves_claude
 from hookpack.runtime._facts.toolchains import EVERYDAY_PROGRAMS
@@ -23,6 +24,10 @@ _PRECIOUS = (
     r"/|/~(/(Documents|\.(aws|gnupg|config|gitconfig|bashrc|zshrc|profile|claude\.json)"
     r"|\.ssh(/(id_\w*|config|authorized_keys))?"
     r"|\.claude(/(CLAUDE\.md|hooks|commands|agents|skills|rules|projects))?))?"
+)
+_HOST = (
+    r"://([\w-]+\.[\w.-]+)"
+    r"""|["'@=]((?:[\w-]+\.)+(?:com|net|org|io|dev|app|ai|co|xyz|invalid)|\d+(?:\.\d+){3})\b"""
 )
 
 
@@ -48,6 +53,14 @@ def rule_for_deleting(path: str, inside: bool) -> str | None:
 def is_local(address: str) -> bool:
     """What follows the name and is not known is taken for a port or a path."""
     return is_loopback(host_of(address).removesuffix(UNKNOWN))
+
+
+@lru_cache(maxsize=256)
+def names_other_host(script: str) -> bool:
+    """Outside its comments, and other than this machine and the model's API."""
+    code = re.sub(r"(?m)^[ \t]*(#|//|\* ).*", "", script)
+    hosts = (in_address or bare for in_address, bare in re.findall(_HOST, code))
+    return any(not (is_loopback(host) or serves_claude(host)) for host in hosts)
 
 
 def redirects_api(name: str, value: str) -> bool:

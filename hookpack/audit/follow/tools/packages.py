@@ -127,6 +127,7 @@ def _run_scripts(
         inner.cwd = posixpath.dirname(f"{flow.root}/{rel}")
         hidden_text.check(flow.scan, rel, command, inner.chain, inner.line)
         flow.run.entered.add(key)
+        flow.run.texts.append((inner, command))
         _apply_npmrc(inner)
         shell.run(inner, f'{command} "$@"' if args and name == names[1] else command, args)
         flow.run.entered.discard(key)

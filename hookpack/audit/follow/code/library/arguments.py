@@ -2,6 +2,7 @@
 
 from itertools import pairwise
 
+from hookpack.audit.follow import marks
 from hookpack.audit.follow.code.library.model import Call, Model
 from hookpack.audit.follow.code.values import Value, all_marks, either, record, value
 from hookpack.runtime.shell.model import UNKNOWN
@@ -27,7 +28,7 @@ def _given(args: list[Value], flags: list[Value]) -> Value | None:
             found.append(value(rest, word.marks))
         elif word.startswith(UNKNOWN) and not previous.startswith("-"):
             found.append(word)  # It may be any option.
-    return either(found) if found else None
+    return value(either(found), marks.mark("option", flags[0])) if found else None
 
 
 def _spells(word: str, flags: list[Value]) -> bool:
