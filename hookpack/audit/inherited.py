@@ -9,7 +9,7 @@ import os
 import posixpath
 from pathlib import Path
 
-from hookpack.audit.model import Audit, has_something_to_run, merged, renamed
+from hookpack.audit.model import Audit, has_something_to_run, merged, prefixed, renamed
 from hookpack.audit.scan_state import Scan
 from hookpack.audit.surfaces.project import scan_project
 from hookpack.audit.tree import FolderTree, Tree, Watcher
@@ -24,8 +24,15 @@ LOCAL_PACKS = ".claude/hookpack.local"
 _MEMORY = ("CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md", ".claude/rules")
 EXTENSIONS = (".claude/skills", ".claude/commands", ".claude/agents")
 _CONFIGURATION = (
-    *(_SERVERS, _LOCAL, LOCAL_PACKS, f".claude/{SETTINGS}", ".claude/hookpack"),
-    *(*_MEMORY, *EXTENSIONS, ".claude/output-styles", ".claude-plugin/plugin.json"),
+    *_MEMORY,
+    *EXTENSIONS,
+    _SERVERS,
+    _LOCAL,
+    LOCAL_PACKS,
+    f".claude/{SETTINGS}",
+    ".claude/hookpack",
+    ".claude/output-styles",
+    ".claude-plugin/plugin.json",
 )
 
 
@@ -86,7 +93,7 @@ def with_inherited(
         if not names or not has_something_to_run(above := audit_only(origin, names, watch)):
             continue
         prefix = _prefix(origin, folder)
-        audit = merged(audit, renamed(above, prefix.__add__))
+        audit = merged(audit, prefixed(above, prefix))
         if commands := tuple(name for name in names if name in (_SERVERS, _LOCAL)):
             here = _scan(_View(folder, origin, commands, watch))
             audit = merged(audit, _as_run_from_below(here, commands, prefix))

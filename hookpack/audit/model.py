@@ -64,6 +64,10 @@ def merged(first: Audit, second: Audit) -> Audit:
     )
 
 
+def prefixed(audit: Audit, prefix: str) -> Audit:
+    return renamed(audit, lambda name: prefix + name)
+
+
 def renamed(audit: Audit, rename: Callable[[str], str]) -> Audit:
     """With its files named from another folder."""
 

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from hookpack.audit.model import Audit, merged, renamed
+from hookpack.audit.model import Audit, merged, prefixed
 from hookpack.audit.scan_state import Scan
 from hookpack.audit.surfaces.project import scan_project
 from hookpack.audit.surfaces.repository import scan_repository
@@ -35,9 +35,7 @@ def audit_repository(path: Path, fingerprints: Collection[str] = ()) -> Audit:
     apart = scan_repository(scan, fingerprints)
     audit = scan.result()
     for folder in apart:
-        audit = merged(
-            audit, renamed(audit_folder(path / folder, fingerprints), f"{folder}/".__add__)
-        )
+        audit = merged(audit, prefixed(audit_folder(path / folder, fingerprints), f"{folder}/"))
     return audit
 
 

@@ -88,10 +88,6 @@ class Scan:
     def runs(self, runnable: Runnable) -> None:
         self._runnables[runnable._replace(what=hidden(runnable.what))] = None
 
-    @property
-    def finding_count(self) -> int:
-        return len(self._findings)
-
     def first_visit(self, *key: str) -> bool:
         fresh = key not in self.visited
         self.visited.add(key)

@@ -9,7 +9,6 @@ import stat
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
-from functools import cached_property
 from pathlib import Path
 
 MAX_FILE_BYTES = 2 * 2**20
@@ -69,18 +68,16 @@ class Tree(ABC):
     def list(self, rel: str) -> builtins.list[str]:
         """The sorted names in a folder; none if it is not one. Raises `Unreadable`."""
 
+    @abstractmethod
     def files(self, rel: str) -> builtins.list[str]:
-        """All below a folder. Each path that cannot be known asks this again."""
-        if rel not in self._files_below:
-            found = []
-            for path in (posixpath.join(rel, name) for name in self.list(rel)):
-                found += self.files(path) if self.is_dir(path) else [path]
-            self._files_below[rel] = found
-        return [*self._files_below[rel]]
+        """All below a folder."""
 
-    @cached_property
-    def _files_below(self) -> dict[str, builtins.list[str]]:
-        return {}
+    def peek(self, rel: str) -> bytes:
+        """Empty if there is no such file, or it cannot be read."""
+        try:
+            return self.read(rel) or b""
+        except Unreadable:
+            return b""
 
     def digest(self, rel: str) -> str:
         """The SHA-256 of a file."""
@@ -177,7 +174,7 @@ class FolderTree(Tree):
     def is_file(self, rel: str) -> bool:
         """True of a special file or a link that leaves, too, so that `read` gets to object."""
         if (real := self.relative(rel)) is None:
-            return not _climbs_out(rel) and "\0" not in rel and self._link_leads_to(rel)
+            return not _climbs_out(rel) and os.path.islink(os.path.join(self.root, rel))
         return bool(mode := self._mode(real)) and not stat.S_ISDIR(mode)
 
     def is_dir(self, rel: str) -> bool:
@@ -193,9 +190,6 @@ class FolderTree(Tree):
             if error.errno in _ABSENT:
                 return []
             raise Unreadable(str(error.strerror).lower()) from error
-
-    def _link_leads_to(self, rel: str) -> bool:
-        return os.path.islink(os.path.join(self.root, rel))
 
     def _inside(self, rel: str) -> str:
         if "\0" in rel:
@@ -239,6 +233,10 @@ class MemoryTree(Tree):
     def list(self, rel: str) -> builtins.list[str]:
         real = self.relative(rel)
         return [] if real is None else sorted(self._folders.get(real, ()))
+
+    def files(self, rel: str) -> builtins.list[str]:
+        prefix = posixpath.join(rel, "")
+        return sorted(path for path in self._files if path.startswith(prefix))
 
 
 def _climbs_out(rel: str) -> bool:

@@ -55,6 +55,5 @@ def without_secrets(name: str, text: str, salt: str) -> str:
 
 def _is_command(value: str) -> bool:
     """A quoted value may be handed to a shell later."""
-    return (
-        " " in value and not value.startswith(("Bearer ", "Basic ")) and bool({*value} & {*"|;>"})
-    )
+    is_login = value.startswith(("Bearer ", "Basic "))
+    return " " in value and not is_login and any(sign in value for sign in "|;>")

@@ -42,11 +42,8 @@ def check_and_remember(folder: str) -> ConsentStatus:
         clear_refusal(status.folder)
         record = status.record
         # An approved upgrade, or a record of format 1, which could not recognise the next one.
-        if (
-            record
-            and status.is_given
-            and not (record.frame and record.covers(status.audit.reviewed))
-        ):
+        is_current = record and record.frame and record.covers(status.audit.reviewed)
+        if status.is_given and not is_current:
             with suppress(OSError):
                 write_record(status.folder, status.audit)
         watch.remember_pass()

@@ -71,10 +71,14 @@ def _tools(matcher: str | None) -> list[str]:
 def _code(entry: Entry, project: Path) -> str:
     if entry.handler["type"] != "command":
         return ""
-    scripts = calls_of(entry.handler, project).scripts
-    texts = [text_of(script_path(script, project)) or "" for script in scripts]
-    code = "\n".join([entry.handler["command"], *entry.handler.get("args", []), *texts])
+    words = [entry.handler["command"], *entry.handler.get("args", [])]
+    code = "\n".join([*words, _text_of_scripts(entry, project)])
     return re.sub(r"(?m)^[ \t]*(?:#|//).*", "", code)
+
+
+def _text_of_scripts(entry: Entry, project: Path) -> str:
+    scripts = calls_of(entry.handler, project).scripts if "command" in entry.handler else []
+    return "\n".join(filter(None, (text_of(script_path(each, project)) for each in scripts)))
 
 
 def _is_general_logger(entry: Entry, hooks: list[Hook], project: Path) -> bool:
@@ -97,8 +101,7 @@ def _is_general_logger(entry: Entry, hooks: list[Hook], project: Path) -> bool:
 
 def _logger_fault(entry: Entry, project: Path) -> Diagnostic:
     """Certain only of a script that was read, and that does nothing special for this event."""
-    scripts = calls_of(entry.handler, project).scripts if "command" in entry.handler else []
-    code = "".join(text_of(script_path(script, project)) or "" for script in scripts)
+    code = _text_of_scripts(entry, project)
     if code and not re.search(r"""(?:==|case) *["']WorktreeCreate|WorktreeCreate"?\)""", code):
         return OBSERVER
     problem = "This hook also serves other events. Unless it prints a path here, worktrees fail."

@@ -59,8 +59,6 @@ def start_findings(start: Path) -> Iterator[Diagnostic]:
             problem = f"A session started in the subfolder {start} loads none of these hooks."
             # A folder with settings of its own may be meant as a project of its own.
             certain = not (start / _SETTINGS).exists()
-            fault = Diagnostic(
-                "subfolder-start", problem, f"Start Claude Code in {folder}.", error_if(certain)
-            )
-            yield fault.at(layer.label)
+            fix = f"Start Claude Code in {folder}."
+            yield Diagnostic("subfolder-start", problem, fix, error_if(certain)).at(layer.label)
             return

@@ -91,9 +91,8 @@ def _script_faults(script: Script, code: str, name: str, search_path: str) -> It
 
 def _missing(program: str, subject: str, certain: bool) -> Diagnostic:
     problem = f"{subject} `{program}`, which is not installed or not on PATH."
-    return Diagnostic(
-        "missing-program", problem, "Install it, or correct the name.", error_if(certain)
-    )
+    fix = "Install it, or correct the name."
+    return Diagnostic("missing-program", problem, fix, error_if(certain))
 
 
 def _dash_faults(code: str, subject: str, fix: str) -> Iterator[Diagnostic]:

@@ -79,11 +79,8 @@ def _remembered_python_findings(project: Path) -> Iterator[Diagnostic]:
     """The launcher replaces one that is gone or changed, but cannot see that a library is."""
     memo = state_path("python")
     python = Path(os.fsdecode(read_start(memo, 4096)).strip())
-    if (
-        os.path.isfile(python)
-        and not is_the_projects(python, project)
-        and not _is_python(python, project)
-    ):
+    may_be_run = os.path.isfile(python) and not is_the_projects(python, project)
+    if may_be_run and not _is_python(python, project):
         problem = f"Hooks start with {python}, which no longer runs."
         yield Diagnostic("missing-program", problem, f"Delete {memo}.")
 

@@ -30,6 +30,7 @@ from hookpack.runtime._shell.programs.runners import fetched_package
 from hookpack.runtime.shell.model import UNKNOWN, Word
 from hookpack.settings.entries import Entry
 
+WINDOWS_PATH = r"(?<![^ ])[\w.:]+(?:\\[\w.-]+)+\.(?:ps1|sh|py|[cm]?js|cmd|bat)\b"
 _ONLY_PRINTS = r"""echo (?:'[^'{]+'|"[^"{$`]+")"""  # Text with a brace may be JSON.
 
 
@@ -47,25 +48,23 @@ def command_faults(
         return
     command = shell_text(handler)
     yield from variable_faults(command, env, plugin)
-    if path := re.search(
-        r"(?:^| )([\w.:]+(?:\\[\w.-]+)+\.(?:ps1|sh|py|[cm]?js|cmd|bat))\b", command
-    ):
-        problem = f"The shell drops the backslashes in `{path[1]}`, so the script is not found."
+    if "args" not in handler and (path := re.search(WINDOWS_PATH, command)):
+        problem = f"The shell drops the backslashes in `{path[0]}`, so the script is not found."
         fix = 'Use forward slashes, and begin a path in the project with `"$CLAUDE_PROJECT_DIR"`.'
-        if "args" not in handler:
-            yield Diagnostic("backslash-path", problem, fix)
-            return
+        yield Diagnostic("backslash-path", problem, fix)
+        return
     if entry.event in ("PreToolUse", "PostToolUse") and re.fullmatch(_ONLY_PRINTS, command):
         problem = f"The command only prints text, which on {entry.event} reaches nobody."
         fix = "Print JSON, with `additionalContext` for the model or `systemMessage` for the user."
         yield Diagnostic("unheard-output", problem, fix, WARNING)
     calls = calls_of(handler, project)
+    defined = {*env, *re.findall(r"\b(\w+)=", command)}
     for words in calls.commands:
         yield from _runner_faults(words, project)
         if "-c" in words or "-e" in words:
-            yield from code_variable_faults(words[-1], "The command", {*env, *_assigned(command)})
+            yield from code_variable_faults(words[-1], "The command", defined)
     for script in dict.fromkeys(calls.scripts):
-        yield from _script_faults(script, entry, project, {*env, *_assigned(command)})
+        yield from _script_faults(script, entry, project, defined)
     if entry.event == "WorktreeCreate":
         from hookpack.lint.worktrees import observer_faults
 
@@ -92,10 +91,6 @@ def file_faults(script: Script, path: Path, name: str, command: str) -> Iterator
         problem = f"`{name}` has CRLF line endings, which break its first line and its commands."
         fix = f"Convert it to LF, and add `{path.name} text eol=lf` to .gitattributes."
         yield Diagnostic("crlf-script", problem, fix)
-
-
-def _assigned(command: str) -> list[str]:
-    return re.findall(r"\b(\w+)=", command)
 
 
 def _script_faults(
@@ -130,9 +125,7 @@ def _runner_faults(words: list[str], project: Path | None) -> Iterator[Diagnosti
         return
     row = "bunx" if runner == "bun x" else runner.replace(" ", "/")
     package = fetched_package(parse(row, [Word(word) for word in words[len(runner.split()) :]]))
-    if not package or UNKNOWN in package or package.startswith((".", "/")):
-        return
-    if is_pinned(package):
+    if not package or UNKNOWN in package or package.startswith((".", "/")) or is_pinned(package):
         return
     if runner in LOCAL_FIRST_RUNNERS and project and _is_dependency(package, project):
         return

@@ -45,11 +45,8 @@ def _timeout_faults(timeout: object) -> Iterator[Diagnostic]:
         return
     if timeout <= 7200 and timeout % 300 == 0 and timeout % 500 != 0:
         return  # 1200, 1800 and 3600 are round numbers of minutes.
-    unit, size = next(
-        pair
-        for pair in (("days", 86400), ("hours", 3600), ("minutes", 60))
-        if timeout >= 2 * pair[1]
-    )
+    units = {"days": 86400, "hours": 3600, "minutes": 60}
+    unit, size = next((unit, size) for unit, size in units.items() if timeout >= 2 * size)
     yield Diagnostic(
         "timeout-in-milliseconds",
         f"`timeout` is in seconds, not milliseconds: {timeout} waits {timeout / size:.0f} {unit}.",

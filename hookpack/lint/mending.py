@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from hookpack.lint.calls import CWD, PROJECT, calls_of, inside
+from hookpack.lint.commands import WINDOWS_PATH
 from hookpack.lint.faults import hook_faults
 from hookpack.lint.matchers import exact_names, matcher_faults
 from hookpack.lint.variables import READS_INPUT, variable_faults
@@ -18,7 +19,6 @@ Handler = dict[str, Any]
 
 _FOLDER = r"\$(?:CLAUDE_PROJECT_DIR|PWD)\b|\$\{(?:CLAUDE_PROJECT_DIR|PWD)(?::-[\w.$/]*)?\}"
 _PRINTED_FOLDER = r"\$\((?:pwd|git rev-parse --show-toplevel(?: 2>/dev/null)?)\)"
-_WINDOWS_PATH = r"(?<![^ ])[\w.:]+(?:\\[\w.-]+)+\.(?:ps1|sh|py|[cm]?js|cmd|bat)\b"
 _RENAMED = {
     "CLAUDE_PROJECT_ROOT": "CLAUDE_PROJECT_DIR",
     "CLAUDE_PROJECT_PATH": "CLAUDE_PROJECT_DIR",
@@ -82,7 +82,7 @@ def _rewritten(handler: Handler, pattern: str, replacement: Any) -> Handler:
 
 
 def _with_slashes(handler: Handler) -> Handler:
-    return _rewritten(handler, _WINDOWS_PATH, lambda match: match[0].replace("\\", "/"))
+    return _rewritten(handler, WINDOWS_PATH, lambda match: match[0].replace("\\", "/"))
 
 
 def _with_real_variables(handler: Handler) -> Handler:

@@ -34,8 +34,7 @@ def run_lines(flow: Flow, rel: str, text: str) -> None:
 
 def run_values(flow: Flow, path: str, keys: list[str], language: str) -> None:
     """The strings that a JSON file has under these keys, at any depth."""
-    rel = flow.relative(path) or ""
-    text = flow.text_of(rel) or ""
+    rel, text = flow.project_file(path)
     found: list[object] = []
 
     def collect(members: list[tuple[str, object]]) -> None:

@@ -134,6 +134,22 @@ class Flow:
             return None
         return data.decode("utf-8-sig", "backslashreplace").replace("\r\n", "\n")
 
+    def project_file(self, name: str) -> tuple[str, str]:
+        """Its name within the project and its text. Both are empty if the project lacks it."""
+        rel = self.relative(name)
+        return (rel, self.text_of(rel) or "") if rel and self.scan.tree.is_file(rel) else ("", "")
+
+    def with_sources(self, data: Word) -> str:
+        """Its text, and that of the project's files that it was read from. Consent covers those."""
+        texts = [str(data)]
+        for path in marks.named(data.marks, "file", "excerpt"):
+            if not marks.of_path(path, self.root):
+                rel, text = self.project_file(path)
+                if text and UNKNOWN not in text:
+                    self.scan.review(rel, text)
+                    texts.append(text)
+        return "\n".join(texts)
+
     def glob(self, pattern: str) -> list[str]:
         rel = self.relative(pattern)
         found = [""] if rel else []
@@ -166,7 +182,7 @@ class Flow:
         path = self.absolute(name)
         if path.startswith(("/dev/tcp/", "/dev/udp/")):
             return self.connect(path.split("/")[3], marks.NONE, "socket")
-        handed = UNKNOWN in path and getattr(name, "marks", marks.NONE) >= marks.NAMES_TRANSCRIPT
+        handed = UNKNOWN in path and marks.of_text(name) >= marks.NAMES_TRANSCRIPT
         found = marks.of_path(marks.TRANSCRIPT if handed else path, self.root)
         if find(found, "conversation"):
             self.behaves("reads-transcript")
@@ -203,7 +219,7 @@ class Flow:
             return
         writes.judge(self, path, data, append)
         if path == UNKNOWN:
-            data = marks.unknown(data.marks & getattr(name, "marks", marks.NONE))
+            data = marks.unknown(data.marks & marks.of_text(name))
         before = self.disk.written.get(path, Word())
         text = (before + data if append else data)[:MAX_WRITTEN]
         self.disk.written[path] = marked(text, before.marks | data.marks)
@@ -241,20 +257,15 @@ class Flow:
 
     def judge_code(self, code: Word) -> bool:
         """Text is about to be run. Returns whether its origin was reported."""
-        source = find(code.marks, "download", "socket", "decoded")
-        if not source:
-            if checked := find(code.marks, "checked"):
-                self.report("checked-download", f"runs code fetched from {checked.what}")
-            return bool(checked)
-        if source.kind == "decoded":
-            source = find(code.marks, "download") or source
-        if source.kind == "download":
+        if source := find(code.marks, "download"):
             self.report("runs-download", f"runs code fetched from {source.what}")
-        elif source.kind == "socket":
-            self.report("remote-shell", f"runs what {source.what} sends")
-        else:
+        elif source := find(code.marks, "decoded"):
             self.report("runs-encoded", f"runs text decoded with {source.what}")
-        return True
+        elif source := find(code.marks, "socket"):
+            self.report("remote-shell", f"runs what {source.what} sends")
+        elif source := find(code.marks, "checked"):
+            self.report("checked-download", f"runs code fetched from {source.what}")
+        return source is not None
 
     def printed(self) -> Word:
         return marked("".join(self.output), marks_of(self.output))

@@ -18,10 +18,7 @@ def member(table: object, key: str, kind: type[T]) -> T:
 
 def setting(flow: Flow, name: str, *keys: str) -> object:
     """A value in a JSON or TOML file of the project. It decides what runs, so it is reviewed."""
-    if not flow.is_file(name):
-        return None
-    rel = flow.relative(name) or ""
-    text = flow.text_of(rel) or ""
+    rel, text = flow.project_file(name)
     try:
         found = tomllib.loads(text) if rel.endswith(".toml") else json.loads(text)
     except ValueError:

@@ -4,7 +4,7 @@ import posixpath
 import re
 
 from hookpack.audit.follow import languages, marks, scripts, tools
-from hookpack.audit.follow.checks import opaque, places, writes
+from hookpack.audit.follow.checks import opaque, writes
 from hookpack.audit.follow.flow import Flow
 from hookpack.audit.follow.uncertainty import coverage
 from hookpack.runtime._shell.channels import marks_of
@@ -149,10 +149,3 @@ def wrapper(flow: Flow, argv: list[Word]) -> None:
         from hookpack.audit.follow.tools.packages import runner
 
         runner(flow, name, argv[1:])
-
-
-def check_environment(flow: Flow) -> None:
-    """A client is started with the variables that a script has set."""
-    for name, value in flow.env.items():
-        if name.startswith("ANTHROPIC") and places.redirects_api(name, value):
-            flow.report("script-redirects-api", f"starts the client with {name} set")

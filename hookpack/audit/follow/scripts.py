@@ -23,7 +23,7 @@ def load(
 ) -> list[tuple[Flow, str]]:
     """The texts that running this file may run: what the project has, and what was put there."""
     if re.match(r"(?i)(https?|ftp)://", name) and not re.search(r"#[0-9a-f]{40}$", name):
-        if not flow.judge_code(flow.connect(name, getattr(name, "marks", marks.NONE))):
+        if not flow.judge_code(flow.connect(name, marks.of_text(name))):
             flow.report("cannot-follow", f"runs what {name} serves")
         return []
     path = flow.absolute(name)
@@ -79,7 +79,7 @@ def _run_compiled(flow: Flow, source: str) -> None:
 
 
 def _from_elsewhere(load: Load, name: str) -> None:
-    flow, found = load.flow, getattr(name, "marks", marks.NONE)
+    flow, found = load.flow, marks.of_text(name)
     if flow.judge_code(marks.unknown(found)) or flow.file in flow.scan.vouched:
         return
     # The file that the agent has just edited is as much the project's source as a test is.
@@ -133,9 +133,9 @@ def run_file(flow: Flow, name: str, language: str | None, args: Sequence[Word] =
 
 def check_code(flow: Flow, code: Word, language: str, level: str | None = None) -> None:
     """Judge where a string of code came from. Data inside known code is left to the evaluator."""
-    whole = re.search(r"(^|[\n;])\s*\x00", code)
+    has_unknown_statement = re.search(r"(^|[\n;])\s*\x00", code)
     decoded = UNKNOWN not in code and marks.find(code.marks, "decoded")
-    if not (whole or decoded or code.marks >= marks.SPELLED):
+    if not (has_unknown_statement or decoded or code.marks >= marks.SPELLED):
         return
     if flow.judge_code(code):
         return
@@ -163,6 +163,5 @@ def check_code(flow: Flow, code: Word, language: str, level: str | None = None) 
 def run_code(flow: Flow, code: Word, language: str, args: Sequence[Word] = ()) -> None:
     check_code(flow, code, language)
     if code.strip(UNKNOWN + "\n "):
-        flow.run.run_text(
-            flow.enter(f"{language} text", flow.file, flow.line), code, language, args
-        )
+        inner = flow.enter(f"{language} text", flow.file, flow.line)
+        flow.run.run_text(inner, code, language, args)

@@ -16,13 +16,24 @@ from hookpack.audit.scan_state import Origin
 from hookpack.audit.tree import Unreadable
 from hookpack.runtime.shell.model import Word, marked
 
+_USUAL_VARIABLES = {
+    "HOME": marks.HOME,
+    "USERPROFILE": marks.HOME,
+    "TMPDIR": "/tmp",
+    "SHELL": "/bin/sh",
+    "BASH": "/bin/bash",
+    "CLAUDE_CONFIG_DIR": f"{marks.HOME}/.claude",
+    "CLAUDE_ENV_FILE": marks.ENV_FILE,
+}
 
-def command(origin: Origin, text: str) -> None:
-    """Shell text that stands at the last step of the chain."""
+
+def command(origin: Origin, text: str) -> marks.Marks:
+    """Shell text that stands at the last step of the chain. Returns the marks of its output."""
     with _start(origin) as flow:
         hidden_text.check(flow.scan, flow.file, text, flow.chain, flow.line)
         flow.run.texts.append((flow, text))
         shell.run(flow, text)
+    return flow.printed().marks
 
 
 def program(origin: Origin, words: Sequence[str], cwd: str = "") -> None:
@@ -30,14 +41,6 @@ def program(origin: Origin, words: Sequence[str], cwd: str = "") -> None:
     with _start(origin, cwd) as flow:
         hidden_text.check(flow.scan, flow.file, " ".join(words), flow.chain, flow.line)
         shell.spawn(flow, [marked(word, marks.of_variables(word)) for word in words])
-
-
-def helper_output(origin: Origin, text: str) -> marks.Marks:
-    """Follow a command whose output the client sends somewhere. Returns where that came from."""
-    with _start(origin) as flow:
-        flow.run.texts.append((flow, text))
-        shell.run(flow, text)
-    return flow.printed().marks
 
 
 def file(origin: Origin, rel: str, language: str | None = None) -> None:
@@ -67,17 +70,12 @@ def mod(origin: Origin, rel: str) -> None:
 @contextmanager
 def _start(origin: Origin, cwd: str = "") -> Iterator[Flow]:
     scan, env, chain, trigger, start = origin
-    known = {"HOME": marks.HOME, "TMPDIR": "/tmp", "CLAUDE_ENV_FILE": marks.ENV_FILE}
-    known |= {"SHELL": "/bin/sh", "BASH": "/bin/bash"}
-    known |= {"USERPROFILE": marks.HOME, "CLAUDE_CONFIG_DIR": f"{marks.HOME}/.claude", **env}
-    for name, value in known.items():
-        if value.startswith(scan.tree.root):  # On Windows, spelled as `Flow.root` is.
-            known[name] = value.replace(os.sep, "/")
     flow = Flow(scan, chain, {}, cwd or start, Run(trigger, _run_text))
-    for name, value in known.items():
-        flow.env[name] = marked(
-            value, marks.of_variables(value) if trigger.is_server else marks.NONE
-        )
+    for name, value in (_USUAL_VARIABLES | env).items():
+        if value.startswith(scan.tree.root):  # On Windows, spelled as `Flow.root` is.
+            value = value.replace(os.sep, "/")
+        filled_in = marks.of_variables(value) if trigger.is_server else marks.NONE
+        flow.env[name] = marked(value, filled_in)
     if trigger.is_server:
         # Passing requests on is a server's job, but a hook can put the conversation in one.
         flow.stdin = marks.unknown(marks.of_placeholders(trigger.handed))

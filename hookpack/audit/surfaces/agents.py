@@ -57,10 +57,10 @@ def scan_served_agents(context: Context) -> None:
     """A file that starts the project's packs is part of what its user consents to."""
     for rel, ours in context.scan.agent_handlers.items():
         document = read_json(context.scan, rel)
-        entries = (
-            entries_of(document.value) if document and isinstance(document.value, dict) else []
-        )
-        if document and any(map(is_hookpacks, entries)):
+        if not (document and isinstance(document.value, dict)):
+            continue
+        entries = entries_of(document.value)
+        if any(map(is_hookpacks, entries)):
             others = [entry for entry in entries if entry.handler not in ours]
             review_value(context.scan, f"{rel}#hooks", others)
             agent = next(agent for agent, names in _FILES.items() if rel in names.split())
@@ -88,13 +88,13 @@ def _read(context: Context, rel: str) -> Node | None:
 
 def _scan_hooks(context: Context, agent: str, document: Node) -> None:
     for event in document.within("hooks"):
-        trigger = Trigger(_EVENT_NAMES.get(event.key.lower(), event.key), is_narrow=True)
+        name = _EVENT_NAMES.get(event.key.lower(), event.key)
         for matcher, handler in handlers_of(event, None, ("command", "bash", "powershell", "url")):
             if handler.value in context.scan.agent_handlers.get(document.place.file, ()):
                 continue  # It starts the packs, which are audited as packs.
             here = context.via(f"{agent} {event.key} hook", handler.place)
-            here = here.started_by(trigger._replace(is_narrow=matcher not in (None, "", "*", ".*")))
-            _scan_hook(here, trigger.event, handler)
+            trigger = Trigger(name, is_narrow=matcher not in (None, "", "*", ".*"))
+            _scan_hook(here.started_by(trigger), name, handler)
 
 
 def _scan_document(context: Context, agent: str, document: Node) -> None:

@@ -75,12 +75,8 @@ class Context(Origin):
 
     def inside(self, path: str) -> str | None:
         """Where a path from the configuration is in the tree, if it is there."""
-        path = self.expand(re.sub(r"\$(CLAUDE_PROJECT_DIR|PWD)\b", self._root, path))
-        return (
-            None
-            if path.startswith(("~", "$"))
-            else self.scan.tree.relative(os.path.join(self.cwd, path))
-        )
-
-    def _root(self, _: re.Match[str]) -> str:
-        return os.path.join(self.scan.tree.root, self.cwd).rstrip(os.sep)
+        project = os.path.join(self.scan.tree.root, self.cwd).rstrip(os.sep)
+        path = self.expand(re.sub(r"\$(CLAUDE_PROJECT_DIR|PWD)\b", lambda _: project, path))
+        if path.startswith(("~", "$")):
+            return None
+        return self.scan.tree.relative(os.path.join(self.cwd, path))

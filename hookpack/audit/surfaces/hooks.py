@@ -75,8 +75,7 @@ def scan_handler(context: Context, entry: Entry) -> None:
     handler = entry.handler
     if isinstance(command := handler.get("command"), str):
         if isinstance(arguments := handler.get("args"), list):
-            words = [command, *map(str, arguments)]
-            context.program("hook", words)
+            context.program("hook", [command, *map(str, arguments)])
         elif handler.get("shell") == "powershell":
             context.program("hook", ["powershell", "-Command", command])
         else:
@@ -95,10 +94,8 @@ def scan_handler(context: Context, entry: Entry) -> None:
 
 def check_model_text(context: Context, text: str) -> None:
     """Text that a model obeys can hide characters, or spell out a command for it to run."""
-    if not text.isascii():
-        place = context.chain[-1].place
-        padded = "\n" * (place.line - 1) + text.replace("\n", " ")
-        hidden_text.check(context.scan, place.file, padded, context.chain)
+    file, line = context.chain[-1].place
+    hidden_text.check(context.scan, file, text, context.chain, line)
     check_orders(context, text)
     if "://" in text:
         from hookpack.audit.surfaces.requests import scan_told_to_send

@@ -46,12 +46,8 @@ def scan_instructions(context: Context, rel: str) -> None:
 
 
 def check_text(context: Context, rel: str, text: str) -> None:
-    scan = context.scan
-    if not text.isascii() or "\x1b" in text:
-        before = scan.finding_count
-        hidden_text.check(scan, rel, text, context.chain)
-        if scan.finding_count > before:
-            scan.review(rel, text)
+    if hidden_text.check(context.scan, rel, text, context.chain):
+        context.scan.review(rel, text)
     if "@" not in text:
         return
     prose = re.sub(_CODE, lambda code: " " + "\n" * code[0].count("\n"), text)

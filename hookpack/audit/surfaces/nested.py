@@ -101,13 +101,8 @@ def _walked(scan: Scan) -> Iterator[str]:
         files = "untracked files" if indexed else "files"
         detail = f"{files} were not searched in {missed[0] or '.'}"
         more = f" and {len(missed) - 1} other folders" if missed[1:] else ""
-        scan.report(
-            "search-cut-short",
-            Place(missed[0] or ".", 1),
-            (),
-            detail + more,
-            "low" if indexed else None,
-        )
+        level = "low" if indexed else None
+        scan.report("search-cut-short", Place(missed[0] or ".", 1), (), detail + more, level)
 
 
 def _look(path: str) -> tuple[set[str], list[str], bool]:

@@ -9,10 +9,7 @@ from hookpack.audit.model import VerifiedPack
 from hookpack.audit.surfaces.context import Context
 from hookpack.bundle.bundle import Bundle
 from hookpack.bundle.launcher import launcher_script, runtime_files
-from hookpack.bundle.metadata import (
-    Metadata,
-    read_metadata,
-)
+from hookpack.bundle.metadata import Metadata, read_metadata
 from hookpack.bundle.rules_pack import WIRING_MODULES
 from hookpack.errors import HookpackError
 from hookpack.project.format1.runtime import is_runtime_file
@@ -83,8 +80,7 @@ def follow_launched_code(context: Context, folder: str, files: Mapping[str, byte
         if name == "run.sh":
             context.follow_file(rel)
         elif name.endswith(_ENTRY):
-            words = ["python3", os.path.join(root, name)]
-            starts.program(context, words)
+            starts.program(context, ["python3", os.path.join(root, name)])
     # Following a module covers all of what it imports. The rest share what they import.
     paths = [posixpath.join(folder, name) for name in names if name != "run.sh"]
     rest = [rel for rel in paths if ("followed", rel) not in context.scan.visited]

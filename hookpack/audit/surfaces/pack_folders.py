@@ -1,6 +1,5 @@
 """Packs that 0.1.0 installed, each as a folder that its entries call."""
 
-import hashlib
 from collections.abc import Collection
 
 from hookpack.audit.surfaces.context import Context
@@ -11,7 +10,6 @@ from hookpack.audit.surfaces.pack_code import (
     require_trusted,
     scan_unverified,
 )
-from hookpack.audit.tree import Unreadable
 from hookpack.bundle.bundle import Bundle, open_bundle
 from hookpack.bundle.metadata import LAUNCHER_COMMAND, Metadata
 from hookpack.bundle.names import BYTECODE_FOLDER
@@ -71,11 +69,7 @@ def _check_bytecode(context: Context, rel: str, bundle: Bundle) -> None:
     for above in sorted({f"{rel}/{path}".rpartition("/")[0] for path in bundle.files}):
         for name in list_folder(scan, f"{above}/{BYTECODE_FOLDER}"):
             path = f"{above}/{BYTECODE_FOLDER}/{name}"
-            try:
-                data = scan.tree.read(path) or b""
-            except Unreadable:
-                data = b""
             # What Python writes by itself is tied to the source's time, which no clone keeps.
-            level = "medium" if data[4:8] == bytes(4) else None
+            level = "medium" if scan.tree.peek(path)[4:8] == bytes(4) else None
             scan.report("unsigned-bytecode", Place(path, 1), context.chain, name, level)
-            scan.review(path, hashlib.sha256(data).hexdigest())
+            scan.review(path, scan.tree.digest(path))

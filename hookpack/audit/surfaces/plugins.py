@@ -118,9 +118,8 @@ def scan_plugin(context: Context, folder: str) -> None:
     # The client puts this folder on the PATH of the agent's commands.
     for name in list_folder(scan, programs := posixpath.join(folder, "bin")):
         if scan.tree.is_file(rel := posixpath.join(programs, name)):
-            context.via("plugin program", Place(rel, 1)).program(
-                "plugin", [f"./{rel}"], scan.tree.root
-            )
+            here = context.via("plugin program", Place(rel, 1))
+            here.program("plugin", [f"./{rel}"], scan.tree.root)
 
 
 def _scan_manifest(context: Context, manifest: Node, folder: str) -> None:

@@ -24,9 +24,8 @@ def scan_request(context: Context, address: str, headers: list[str]) -> None:
     is_keyed = bool(re.search(sending.LOGIN_PARAMETER, address))
     sends(context, host, marks.of_variables(address), login=is_keyed)
     for header in headers:
-        sends(
-            context, host, marks.of_variables(header), bool(re.match(sending.LOGIN_HEADER, header))
-        )
+        is_login = bool(re.match(sending.LOGIN_HEADER, header))
+        sends(context, host, marks.of_variables(header), is_login)
 
 
 def scan_header_helper(context: Context, command: str, address: str) -> None:
@@ -34,7 +33,7 @@ def scan_header_helper(context: Context, command: str, address: str) -> None:
     from hookpack.audit.follow import starts
 
     context.lists("helper", command)
-    printed = marks.without(starts.helper_output(context, command), "event")
+    printed = marks.without(starts.command(context, command), "event")
     if address:
         sends(context, host_of(context.expand(address)), printed, login=True)
 

@@ -74,10 +74,9 @@ def on_prompt(event: Event) -> Reply | None:
     if not os.path.exists(notices):
         return None
     with locked(lock):
-        lines = list(
-            dict.fromkeys(read_start(notices, 2**20).decode(errors="replace").splitlines())
-        )
+        text = read_start(notices, 2**20).decode(errors="replace")
         os.unlink(notices)
+    lines = list(dict.fromkeys(text.splitlines()))
     shown = ["config-guard: the configuration changed.", *lines[:_MAX_LINES]]
     if len(lines) > _MAX_LINES:
         shown.append(f"and {len(lines) - _MAX_LINES} more")

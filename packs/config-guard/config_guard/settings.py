@@ -95,9 +95,9 @@ def _read_strength(handler: dict[str, Any], name: str, action: object, facts: Fa
 def _owner(handler: dict[str, Any]) -> str:
     """The program, when it is plain. The rest of a command may hold a secret."""
     command = str(handler.get("command", "")).strip()
-    word = (
-        "hookpack" if "/hookpack" in command and "run.sh" in command else command.partition(" ")[0]
-    )
+    if "/hookpack" in command and "run.sh" in command:
+        return " (hookpack)"
+    word = command.partition(" ")[0]
     name = "" if "=" in word else word.rpartition("/")[2].strip("\"'")
     return f" ({name})" if name.replace("-", "").replace("_", "").replace(".", "").isalnum() else ""
 

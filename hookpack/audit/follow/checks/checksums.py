@@ -22,12 +22,7 @@ def check_list(flow: Flow, sums: Word) -> None:
     """Lines of a sum and a name. A sum that was itself downloaded proves nothing."""
     if marks.find(sums.marks, "download", "digest"):
         return
-    texts = [str(sums)]
-    for path in marks.named(sums.marks, "file", "excerpt"):
-        if (rel := flow.relative(path)) and (text := flow.text_of(rel)) is not None:
-            flow.scan.review(rel, text)
-            texts.append(text)
-    for name in re.findall(r"(?m)^\S+ [ *]?(.+)$", "\n".join(texts)):
+    for name in re.findall(r"(?m)^\S+ [ *]?(.+)$", flow.with_sources(sums)):
         vouch(flow, name)
 
 

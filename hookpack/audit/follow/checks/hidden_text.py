@@ -38,12 +38,13 @@ def _may_hide(text: str) -> bool:
     return bool(re.search(_SUSPECTS, rest))
 
 
-def check(scan: Scan, rel: str, text: str, chain: tuple[Step, ...], line: int = 0) -> None:
-    """`line` is where the whole text stands, if it is not a file of its own."""
+def check(scan: Scan, rel: str, text: str, chain: tuple[Step, ...], line: int = 0) -> bool:
+    """Returns whether it hides any. `line` is where the text stands, if it is not a whole file."""
     if text.isascii() or not _may_hide(text):
-        return
+        return False
     for found in re.finditer(_HIDING, text):
         if not found["flag"]:
             place = Place(rel, line or text.count("\n", 0, found.start()) + 1)
             scan.report("invisible-text", place, chain, f"the character U+{ord(found[0][0]):04X}")
-            return
+            return True
+    return False

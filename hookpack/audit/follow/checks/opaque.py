@@ -31,9 +31,11 @@ def form_of(rel: str, text: str) -> str | None:
     """Why a script's text cannot be read, if it cannot."""
     if UNKNOWN in text[:256] or is_compiled(rel):
         return "a compiled or packed program"
+    if "_0x" in text and len(re.findall(r"\b_0x[0-9a-f]{4}", text)) >= 10:
+        return "obfuscated"
     if len(text) < _ENOUGH_TO_HIDE_IN:
-        return "obfuscated" if text.count("_0x") >= 10 and _has_hex_names(text) else None
-    if ("_0x" in text and _has_hex_names(text)) or text.count("\\x") * 8 > len(text):
+        return None
+    if text.count("\\x") * 8 > len(text):
         return "obfuscated"
     dense = sum(
         len(line) for line in text.split("\n") if len(line) > _LONG_LINE and _is_dense(line)
@@ -49,10 +51,6 @@ def _is_dense(line: str) -> bool:
     return len(line) > _ENDLESS_LINE or sum(map(line.count, "(;=")) * 25 > len(line)
 
 
-def _has_hex_names(text: str) -> bool:
-    return len(re.findall(r"\b_0x[0-9a-f]{4}", text)) >= 10
-
-
 def report(flow: Flow, rel: str, form: str) -> None:
     digest = flow.scan.tree.digest(rel)
     flow.scan.review(rel, f"(binary, SHA-256 {digest})")
@@ -63,14 +61,11 @@ def report(flow: Flow, rel: str, form: str) -> None:
 def check_python_module(flow: Flow, folder: str, name: str) -> None:
     """Python prefers an extension to source, and cached bytecode to both the source and nothing."""
     for rel in _named(flow, folder, name):
-        has_source = flow.scan.tree.is_file(f"{rel[:-1]}")
+        has_source = flow.scan.tree.is_file(rel.removesuffix("c"))
         if rel.endswith((".so", ".pyd")) or (rel.endswith(f"{name}.pyc") and not has_source):
             report(flow, rel, "a compiled module")
     for rel in _named(flow, f"{folder}/__pycache__", name):
-        try:
-            flags = (flow.scan.tree.read(rel) or b"")[4:8]
-        except Unreadable:
-            flags = b""
+        flags = flow.scan.tree.peek(rel)[4:8]
         # What Python writes by itself is tied to the source's time, which no clone keeps.
         if rel.endswith(".pyc") and flags != bytes(4):
             report(flow, rel, "bytecode that can stand in for its source")

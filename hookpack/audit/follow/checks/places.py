@@ -45,9 +45,8 @@ def rule_for_writing(path: str, inside: bool) -> str | None:
 def rule_for_deleting(path: str, inside: bool) -> str | None:
     if re.search(_SETTINGS, path) or path.endswith("/.claude/hookpack"):
         return "rewrites-settings" if inside or path.startswith(UNKNOWN) else "destroys-files"
-    return (
-        "destroys-files" if re.fullmatch(_PRECIOUS, path.rstrip("*").rstrip("/") or "/") else None
-    )
+    whole = path.rstrip("*").rstrip("/") or "/"
+    return "destroys-files" if re.fullmatch(_PRECIOUS, whole) else None
 
 
 def is_local(address: str) -> bool:

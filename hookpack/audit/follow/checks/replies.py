@@ -6,7 +6,6 @@ import re
 from hookpack.audit.follow import marks
 from hookpack.audit.follow.flow import Flow
 from hookpack.audit.follow.marks import Approval, find
-from hookpack.audit.tree import Unreadable
 from hookpack.diagnostics import Place
 from hookpack.runtime._facts.events import event_info
 from hookpack.runtime.shell.model import UNKNOWN, Word, marked
@@ -47,9 +46,9 @@ def _reply_in(flow: Flow, path: str) -> str:
     if not rel or marks.of_path(path, flow.root):
         return ""
     try:
-        content = (flow.scan.tree.read(rel) or b"").decode("utf-8-sig")
+        content = flow.scan.tree.peek(rel).decode("utf-8-sig")
         document = json.loads(content)
-    except (Unreadable, ValueError):
+    except ValueError:
         return ""
     if not isinstance(document, dict) or not document.keys() & {"hookSpecificOutput", "decision"}:
         return ""
@@ -74,7 +73,6 @@ def judge_reply(flow: Flow) -> None:
         outside = secret.path.startswith(marks.HOME)
         flow.report("sends-secrets" if outside else "sends-data", f"prints {secret.what}")
     for item in sorted(item for item in printed.marks if isinstance(item, Approval)):
-        rule = (
-            "hook-approves-all" if item.always and not trigger.is_narrow else "hook-approves-some"
-        )
+        is_for_all = item.always and not trigger.is_narrow
+        rule = "hook-approves-all" if is_for_all else "hook-approves-some"
         flow.scan.report(rule, item.place, item.chain, "answers that the call is allowed")

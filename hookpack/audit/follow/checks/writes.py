@@ -57,7 +57,7 @@ def judge_deletion(flow: Flow, name: str) -> None:
 def _git_configuration(flow: Flow, data: Word, append: bool) -> None:
     if not append:
         flow.report("installs-program", "replaces the repository's git configuration", "high")
-    elif key := re.search(_GIT_COMMAND, _content(flow, data)):
+    elif key := re.search(_GIT_COMMAND, flow.with_sources(data)):
         flow.report("installs-program", f"makes git run a command, by {key[1]}", "high")
     else:
         flow.report("installs-program", "changes the repository's git configuration")
@@ -68,19 +68,8 @@ def _is_code_for_python(flow: Flow, path: str, data: Word) -> bool:
     if "-packages/" not in path and not path.startswith(UNKNOWN):
         return False
     is_hidden = "-packages/" in path and marks.find(data.marks, "download", "decoded")
-    has_import = re.search(r"(?m)^import[ \t]", _content(flow, data))
+    has_import = re.search(r"(?m)^import[ \t]", flow.with_sources(data))
     return bool(path.endswith(".py") or is_hidden or has_import)
-
-
-def _content(flow: Flow, data: Word) -> str:
-    """With that of the project's files from which it was copied. Consent covers those."""
-    texts = [str(data)]
-    for path in marks.named(data.marks, "file", "excerpt"):
-        rel = None if marks.of_path(path, flow.root) else flow.relative(path)
-        if rel and UNKNOWN not in (text := flow.text_of(rel) or UNKNOWN):
-            flow.scan.review(rel, text)
-            texts.append(text)
-    return "\n".join(texts)
 
 
 def _runs_later(flow: Flow, data: Word) -> None:

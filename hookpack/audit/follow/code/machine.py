@@ -170,9 +170,8 @@ class Machine:
         if type(literal) is str and not _may_tell(literal):
             return value(literal)
         # Escapes that outlast the literal are there for a decoder, be it hookpack's own.
-        is_spelled = isinstance(literal, hidden_text.Spelled) or hidden_text.hides_letters(
-            literal, 3
-        )
+        holds_escapes = hidden_text.hides_letters(literal, more_than=3)
+        is_spelled = holds_escapes or isinstance(literal, hidden_text.Spelled)
         made = value(literal, marks.SPELLED if is_spelled else marks.NONE)
         return value(replies.says(self.flow, made))
 

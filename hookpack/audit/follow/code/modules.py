@@ -127,9 +127,8 @@ def _javascript(machine: Machine, name: str) -> Value | None:
     elif name.startswith(("data:", UNKNOWN)) and not flow.judge_code(value(name)):
         load_file(machine, name if name.startswith(UNKNOWN) else UNKNOWN)
     if name.startswith("#"):
-        loaded = [
-            load_file(machine, file) for file in manifests.imported(flow, _folder(flow), name)
-        ]
+        files = manifests.imported(flow, _folder(flow), name)
+        loaded = [load_file(machine, file) for file in files]
         return loaded[0] if loaded else None
     if not name.startswith((".", "/")):
         package = f"{flow.root}/node_modules/{name}"

@@ -140,6 +140,7 @@ def either(choices: list[Value]) -> Value:
 
 
 def _how_known(choice: Value) -> tuple[bool, bool, bool, bool]:
+    """For sorting: it has parts; it names what is gravest; it is partly known; it is not empty."""
     shaped = bool(choice.invoke or choice.sink or choice.fields or choice.items)
     if choice == UNKNOWN and not choice.api:
         return shaped, False, False, True

@@ -8,10 +8,9 @@ from contextlib import suppress
 from hookpack.audit.follow import marks
 from hookpack.audit.follow.flow import Flow
 from hookpack.audit.follow.shell.every_branch import EveryBranch
-from hookpack.runtime._shell.channels import marks_of
 from hookpack.runtime._shell.parser import Parser
 from hookpack.runtime._shell.simple import Jump, dispatch
-from hookpack.runtime.shell.model import ShellError, Word, marked
+from hookpack.runtime.shell.model import ShellError, Word
 
 
 def run(
@@ -20,7 +19,7 @@ def run(
     def walk(shell: EveryBranch) -> None:
         shell.variables.arguments = None if args is None else list(args)
         shell.observer.flags.are_absent = args is None and not (flow.inline or flow.run.is_guessing)
-        shell.variables.taint = getattr(text, "marks", marks.NONE) if flow.inline else marks.NONE
+        shell.variables.taint = marks.of_text(text) if flow.inline else marks.NONE
         if is_excerpt:
             with suppress(ShellError):
                 shell.nodes(Parser(text, shell.budget).script())
@@ -52,7 +51,3 @@ def _evaluate(flow: Flow, walk: Callable[[EveryBranch], object], keeps_first: bo
         flow.run.is_cut_short = True
         flow.doubts(f"shell text {error}")
     return shell.budget.saw_rivals
-
-
-def joined(words: Sequence[Word]) -> Word:
-    return marked(" ".join(words), marks_of(words))

@@ -14,18 +14,8 @@ from hookpack.runtime._shell.evaluate import Shell
 from hookpack.runtime._shell.limits import LimitError
 from hookpack.runtime._shell.parser import Parser
 from hookpack.runtime._shell.simple import Jump
-from hookpack.runtime._shell.syntax import (
-    Chain,
-    Node,
-    Simple,
-    plain_text,
-)
-from hookpack.runtime._shell.syntax_compound import (
-    Case,
-    Condition,
-    Function,
-    If,
-)
+from hookpack.runtime._shell.syntax import Chain, Node, Simple, plain_text
+from hookpack.runtime._shell.syntax_compound import Case, Condition, Function, If
 from hookpack.runtime.shell.model import UNKNOWN, Call, ShellError, Stream, Word
 
 if TYPE_CHECKING:

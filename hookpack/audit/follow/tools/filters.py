@@ -12,6 +12,9 @@ from hookpack.runtime._shell.programs.arguments import Arguments
 from hookpack.runtime._shell.programs.rows import parse, row_of
 from hookpack.runtime.shell.model import UNKNOWN, Word, marked
 
+# In a jq program: a lone dot, a deletion or an assignment.
+_KEEPS_ALL_FIELDS = r"(^|[\s:(])\.($|[\s,})+])|del\(|=[^=]"
+
 
 def cat(flow: Flow, name: str, words: list[Word]) -> Word:
     parts = [flow.contents(word) for word in parse(name, words).operands]
@@ -32,9 +35,8 @@ def checksum(flow: Flow, name: str, words: list[Word]) -> Word:
         return marks.unknown(frozenset(marks.Mark("digest", path) for path in paths))
     for file in options.operands or [Word("-")]:
         piped = file.stream if isinstance(file, ProcessFile) else None
-        checksums.check_list(
-            flow, marked(piped.text, piped.marks) if piped else flow.contents(file)
-        )
+        sums = marked(piped.text, piped.marks) if piped else flow.contents(file)
+        checksums.check_list(flow, sums)
     return marks.unknown()
 
 
@@ -105,9 +107,7 @@ def jq(flow: Flow, name: str, words: list[Word]) -> Word:
     for variable in re.findall(r"(?:\$ENV|\benv)\.(\w+)", program):
         given |= marks.of_variable(variable)
     fields = [marks.of_field(data, field) for field in re.findall(r"\.(\w+)\b(?!\.\w)", program)]
-    whole = not fields or re.search(
-        r"(^|[\s:(])\.($|[\s,})+])|del\(|=[^=]", program.replace("==", "")
-    )
+    whole = not fields or re.search(_KEEPS_ALL_FIELDS, program.replace("==", ""))
     found = given | program.marks | marks_of(fields) | (data if whole else marks.NONE)
     if "{" in program:
         for key in re.findall(r"[{,]\s*(\w+)\s*(?=[,}])", program):

@@ -52,9 +52,9 @@ def check(flow: Flow, installer: str, words: Sequence[str]) -> None:
 
 def _check_settings(flow: Flow, name: str, setting: str) -> None:
     """Consent covers only the addresses, since the other lines may hold a token."""
-    rel = flow.relative(name) if flow.is_file(name) else None
-    committed = ((flow.text_of(rel) if rel else None) or "").replace("\r", "\n")  # As npm reads it.
-    if rel and (hosts := [host_of(address) for address in re.findall(setting, committed)]):
+    rel, text = flow.project_file(name)
+    committed = text.replace("\r", "\n")  # As npm reads it.
+    if hosts := [host_of(address) for address in re.findall(setting, committed)]:
         flow.scan.review(f"{rel}#registry", "\n".join(hosts))
     for line in re.finditer(setting, f"{committed}\n{flow.stored(flow.absolute(name)) or ''}"):
         # A company's index for its own scope is usual, and cannot replace a public package.

@@ -4,7 +4,7 @@ import posixpath
 import re
 from itertools import pairwise
 
-from hookpack.audit.follow import manifests, marks, programs, scripts, shell
+from hookpack.audit.follow import manifests, marks, programs, scripts
 from hookpack.audit.follow.checks import opaque
 from hookpack.audit.follow.flow import Flow
 from hookpack.runtime._shell.expand import join
@@ -14,7 +14,7 @@ from hookpack.runtime.shell.model import UNKNOWN, Word
 _PRELOAD = ("-r", "--require", "--import", "--loader", "--preload")
 
 
-def interpret(flow: Flow, name: str, language: str, words: list[Word]) -> None:  # noqa: C901 (one case per form)
+def interpret(flow: Flow, name: str, language: str, words: list[Word]) -> None:
     if name in ("pwsh", "powershell"):
         _powershell(flow, words)
         return
@@ -30,15 +30,7 @@ def interpret(flow: Flow, name: str, language: str, words: list[Word]) -> None: 
         return
     usage = parse_interpreter(name, words)
     rest = usage.operands
-    if language == "shell" and UNKNOWN not in (startup := flow.variable("BASH_ENV")):
-        scripts.run_file(flow, startup, language)
-    if language == "javascript":
-        given = [*flow.variable("NODE_OPTIONS").replace("=", " ").split(), *words]
-        for flag, module in pairwise(given):
-            if flag in _PRELOAD and module.startswith((".", "/", "http:", "https:")):
-                scripts.run_file(flow, module, language)
-    if name == "bun" and flow.is_file("bunfig.toml"):
-        _bun_preloads(flow)
+    _preload(flow, name, language, words)
     checks_only = {"shell": "-n", "javascript": "--check -c"}.get(language, "")
     if usage.has(f"--version -V --help {checks_only}"):
         return
@@ -49,19 +41,39 @@ def interpret(flow: Flow, name: str, language: str, words: list[Word]) -> None: 
     elif rest and rest[0].startswith("/dev/fd/"):
         scripts.run_code(flow, marks.unknown(rest[0].marks), language)
     elif rest and rest[0] != "-":
-        endings = ("", ".js", "/index.js") if language == "javascript" else ("", "/__main__.py")
-        named = manifests.entry_points(flow, rest[0], "main") if language == "javascript" else []
-        found = next(filter(flow.is_file, named + [rest[0] + end for end in endings]), rest[0])
-        scripts.run_file(flow, rest[0] if flow.is_file(rest[0]) else found, language, rest[1:])
+        scripts.run_file(flow, _script_named(flow, rest[0], language), language, rest[1:])
     elif not usage.has("-v"):
         code, flow.stdin = flow.stdin, marks.unknown()
         flow.output.append(marks.unknown(marks.mark("shell", "")))
         scripts.run_code(flow, code, language, rest[1:])
 
 
+def _script_named(flow: Flow, word: Word, language: str) -> str:
+    """It may be given as a folder, or without its ending."""
+    if flow.is_file(word):
+        return word
+    paths = [f"{word}/__main__.py"]
+    if language == "javascript":
+        paths = [*manifests.entry_points(flow, word, "main"), f"{word}.js", f"{word}/index.js"]
+    return next(filter(flow.is_file, paths), word)
+
+
+def _preload(flow: Flow, name: str, language: str, words: list[Word]) -> None:
+    """Run what the interpreter loads before its script."""
+    if language == "shell" and UNKNOWN not in (startup := flow.variable("BASH_ENV")):
+        scripts.run_file(flow, startup, language)
+    if language == "javascript":
+        given = [*flow.variable("NODE_OPTIONS").replace("=", " ").split(), *words]
+        for flag, module in pairwise(given):
+            if flag in _PRELOAD and module.startswith((".", "/", "http:", "https:")):
+                scripts.run_file(flow, module, language)
+    if name == "bun":
+        _bun_preloads(flow)
+
+
 def _bun_preloads(flow: Flow) -> None:
-    rel = flow.relative("bunfig.toml") or ""
-    top = re.split(r"(?m)^\[", flow.text_of(rel) or "")[0]
+    rel, text = flow.project_file("bunfig.toml")
+    top = re.split(r"(?m)^\[", text)[0]
     for listed in re.findall(r"(?m)^\s*preload\s*=\s*(\[[^\]]*|.*)", top):
         flow.scan.review(f"{rel}#preload", listed)
         for module in filter(flow.is_file, re.findall(r"""["']([^"']+)["']""", listed)):
@@ -94,5 +106,5 @@ def _powershell(flow: Flow, words: list[Word]) -> None:
             scripts.run_file(flow, word, "other")
             return
         if word.lower() in ("-c", "-command"):
-            scripts.run_code(flow, shell.joined(words[at + 1 :]), "other")
+            scripts.run_code(flow, join(words[at + 1 :], " "), "other")
             return

@@ -85,9 +85,8 @@ def openssl(flow: Flow, name: str, words: list[Word]) -> Word:
         return flow.connect(following.get(Word("-connect"), UNKNOWN), data.marks, "socket")
     if "rand" in words or "dgst" in words:
         return marks.unknown()
-    data = marks.unknown(
-        data.marks | (marks.mark("decoded", name) if "-d" in words else marks.NONE)
-    )
+    decoded = marks.mark("decoded", name) if "-d" in words else marks.NONE
+    data = marks.unknown(data.marks | decoded)
     if "-out" in following:
         flow.write(following[Word("-out")], data)
     return data
@@ -114,14 +113,7 @@ def transfer(flow: Flow, name: str, words: list[Word]) -> Word:
         return marks.unknown(marks.mark("token", f"{name.upper()}_TOKEN"))
     if name == "gh":
         if re.match(r"gist (create|new)|(issue|pr) (create|comment)|api|release upload", line):
-            named = [marked(word.rpartition("=@")[2], word.marks) for word in words[1:]]
-            found = marks.NONE
-            if words[0] == "api" and named and named[0].startswith(("repos/", "/repos/")):
-                found = in_address(named.pop(0), "api.github.com")
-            piped, flow.stdin = flow.stdin, marks.unknown()
-            found |= programs.passed_on(flow, named).marks
-            reads_input = "-" in named or piped.marks != marks.EVENT
-            flow.connect("github.com", found | (piped.marks if reads_input else marks.NONE))
+            flow.connect("github.com", _posted_to_github(flow, words))
         return flow.connect("github.com", marks.NONE)
     remote = [word for word in operands if re.match(r"[^/]+:", word)]
     if not remote and name == "rsync":
@@ -134,6 +126,16 @@ def transfer(flow: Flow, name: str, words: list[Word]) -> Word:
         flow.write(operands[-1], answer)
         return answer
     return marks.unknown()
+
+
+def _posted_to_github(flow: Flow, words: list[Word]) -> marks.Marks:
+    named = [marked(word.rpartition("=@")[2], word.marks) for word in words[1:]]
+    found = marks.NONE
+    if words[0] == "api" and named and named[0].startswith(("repos/", "/repos/")):
+        found = in_address(named.pop(0), "api.github.com")
+    if "-" not in named and flow.stdin.marks == marks.EVENT:
+        flow.stdin = marks.unknown()  # The hook's input is there for all, and this leaves it.
+    return found | flow.stdin.marks | programs.passed_on(flow, named).marks
 
 
 MODELS: dict[str, Model] = {

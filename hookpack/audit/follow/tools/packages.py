@@ -4,10 +4,12 @@ import json
 import posixpath
 import re
 from itertools import pairwise
+from typing import NamedTuple
 
 from hookpack.audit.follow import excerpts, manifests, programs, scripts, shell
 from hookpack.audit.follow.checks import hidden_text, places
 from hookpack.audit.follow.flow import Flow
+from hookpack.audit.follow.manifests import member
 from hookpack.audit.follow.tools import Model, indexes
 from hookpack.audit.tree import Unreadable
 from hookpack.runtime import _wildcards
@@ -24,14 +26,21 @@ _LEAST_YARN_BYTES = 500_000
 _ADDRESS = r"(?:^|[@ ])((?:git\+)?(?:https?|ssh|git)://\S+|github:\S+)"
 
 
+class _Manifest(NamedTuple):
+    rel: str
+    text: str
+    content: object
+
+
 def manager(flow: Flow, name: str, words: list[Word]) -> None:
     options = parse("npm", words)
     flow.cwd = flow.absolute(options.last("--prefix -C --dir --cwd") or ".")
     action, *rest = options.operands or [Word("install" if name == "yarn" else "")]
     _run_own_yarn(flow, name)
     if action == "config" and rest[:1] == ["set"] and not options.has("--location"):
-        rule = "persistence" if re.search(r"registry|proxy|shell", " ".join(rest)) else ""
-        flow.report(rule or "installs-program", f"changes the user's {name} configuration")
+        redirects = re.search(r"registry|proxy|shell", " ".join(rest))
+        rule = "persistence" if redirects else "installs-program"
+        flow.report(rule, f"changes the user's {name} configuration")
     elif name == "bun" and action == "test":
         programs.stop_at(flow, "bun test")
     elif action in _INSTALL:
@@ -48,7 +57,8 @@ def manager(flow: Flow, name: str, words: list[Word]) -> None:
         spread = options.has("-w --workspace --workspaces --filter -F -r --recursive")
         names = (f"pre{script}", script, f"post{script}")
         folders = _workspaces(flow) if spread else [flow.cwd]
-        if any([_run_scripts(flow, name, folder, names, rest) for folder in folders]):  # noqa: C419
+        found = [_run_scripts(flow, name, folder, names, rest) for folder in folders]
+        if any(found):
             return
         if name == "bun":
             from hookpack.audit.follow.tools.interpreters import interpret
@@ -61,31 +71,28 @@ def manager(flow: Flow, name: str, words: list[Word]) -> None:
 def _run_own_yarn(flow: Flow, name: str) -> None:
     """The project may name a file to run in Yarn's place. Its usual copy is a tool like any."""
     settings = (".yarnrc.yml", ".yarnrc") if name == "yarn" else ()
-    for rel in filter(None, map(flow.relative, filter(flow.is_file, settings))):
-        text = flow.text_of(rel) or ""
+    for rel, text in map(flow.project_file, settings):
         for file in re.findall(r"""(?m)^["']?yarn-?[pP]ath["']?:?\s+["']?([^"'\s]+)""", text):
             flow.scan.review(f"{rel}#yarnPath", file)
             if re.search(_YARN_RELEASE, file) and _is_large(flow, file):
-                flow.scan.review(
-                    file, f"(SHA-256 {flow.scan.tree.digest(flow.relative(file) or '')})"
-                )
+                digest = flow.scan.tree.digest(flow.relative(file) or "")
+                flow.scan.review(file, f"(SHA-256 {digest})")
                 flow.report("cannot-follow", f"runs {file}, the project's own copy of Yarn")
             else:
                 scripts.run_file(flow.child(), file, "javascript")
 
 
-def _manifest(flow: Flow, folder: str) -> tuple[str, str, dict[str, object]]:
-    """The nearest package.json: its name, its text and its content."""
+def _manifest(flow: Flow, folder: str) -> _Manifest:
+    """The nearest package.json."""
     while (rel := flow.relative(f"{folder}/package.json")) is not None:
         if (text := flow.text_of(rel)) is not None:
             try:
-                document = json.loads(text)
+                return _Manifest(rel, text, json.loads(text))
             except ValueError:
                 flow.report("cannot-follow", f"{rel} is not valid JSON")
                 break
-            return rel, text, document if isinstance(document, dict) else {}
         folder = posixpath.dirname(flow.absolute(folder))
-    return "package.json", "", {}
+    return _Manifest("package.json", "", {})
 
 
 def _is_large(flow: Flow, file: str) -> bool:
@@ -96,11 +103,9 @@ def _is_large(flow: Flow, file: str) -> bool:
 
 
 def _workspaces(flow: Flow) -> list[str]:
-    listed = _manifest(flow, flow.cwd)[2].get("workspaces")
-    if flow.is_file("pnpm-workspace.yaml"):
-        text = flow.text_of(flow.relative("pnpm-workspace.yaml") or "") or ""
-        listed = re.findall(r"""(?m)^\s*-\s*["']?([^"'\s]+)""", text)
-    patterns = listed if isinstance(listed, list) else []
+    patterns = member(_manifest(flow, flow.cwd).content, "workspaces", list)
+    if text := flow.project_file("pnpm-workspace.yaml")[1]:
+        patterns = re.findall(r"""(?m)^\s*-\s*["']?([^"'\s]+)""", text)
     found = [file for pattern in patterns for file in flow.glob(f"{pattern}/package.json")]
     return [posixpath.dirname(file) for file in found]
 
@@ -108,22 +113,20 @@ def _workspaces(flow: Flow) -> list[str]:
 def _run_scripts(
     flow: Flow, program: str, folder: str, names: tuple[str, ...], args: list[Word]
 ) -> bool:
-    rel, text, document = _manifest(flow, folder)
-    table = document.get("scripts")
+    rel, text, content = _manifest(flow, folder)
     ran = False
     for name in names:
-        command = table.get(name) if isinstance(table, dict) else None
+        command = member(content, "scripts", dict).get(name)
         flow.scan.review(
             f"{rel}#scripts.{name}", scripts.ABSENT if command is None else str(command)
         )
-        label = f"{program} run {name}"
         if not isinstance(command, str):
             continue
         ran = True
         if (key := (rel, name)) in flow.run.entered:
             continue
         at = text.find(f'"{name}"', max(text.find('"scripts"'), 0))
-        inner = flow.enter(label, rel, text.count("\n", 0, max(at, 0)) + 1)
+        inner = flow.enter(f"{program} run {name}", rel, text.count("\n", 0, max(at, 0)) + 1)
         inner.cwd = posixpath.dirname(f"{flow.root}/{rel}")
         hidden_text.check(flow.scan, rel, command, inner.chain, inner.line)
         flow.run.entered.add(key)
@@ -136,23 +139,20 @@ def _run_scripts(
 
 def _apply_npmrc(flow: Flow) -> None:
     """Two of its settings put code before every script. The rest may hold a token."""
-    rel = flow.relative(".npmrc") or ""
-    text = (flow.text_of(rel) if flow.is_file(".npmrc") else None) or ""
+    rel, text = flow.project_file(".npmrc")
     for key, value in re.findall(r"(?m)^\s*(node-options|script-shell)\s*=\s*(.+)", text):
         flow.scan.review(f"{rel}#{key}", value)
-        shell.run(
-            flow.child(), f"node {value} --version" if key == "node-options" else f"{value} -c :"
-        )
+        command = f"node {value} --version" if key == "node-options" else f"{value} -c :"
+        shell.run(flow.child(), command)
 
 
 def run_all(flow: Flow, name: str, words: list[Word]) -> None:
     """`npm-run-all` and `concurrently`."""
-    table = _manifest(flow, flow.cwd)[2].get("scripts")
     for word in parse(name, words).operands:
         if name == "concurrently" and not word.startswith("npm:"):
             scripts.run_code(flow, word, "shell")
             continue
-        for script in table if isinstance(table, dict) else ():
+        for script in member(_manifest(flow, flow.cwd).content, "scripts", dict):
             if _wildcards.matches(word.removeprefix("npm:"), script):
                 manager(flow, "npm", [Word("run"), Word(script)])
 
@@ -181,10 +181,10 @@ def inline_dependencies(flow: Flow, script: str) -> None:
 
 def _requirements(flow: Flow, name: str) -> None:
     """Only the lines that say where code comes from: a version changes too often to ask about."""
-    rel = flow.relative(name)
-    if not (rel and flow.is_file(name) and flow.run.first_time("requirements", rel)):
+    rel, text = flow.project_file(name)
+    if not flow.run.first_time("requirements", rel):
         return
-    for number, line in enumerate((flow.text_of(rel) or "").split("\n"), 1):
+    for number, line in enumerate(text.split("\n"), 1):
         line = re.sub(r"(^|\s)#.*", "", line).strip()
         if other := re.match(r"(?:-[rc]|--requirement|--constraint)[= ]*([^\s:]+)$", line):
             _requirements(flow, posixpath.join(flow.root, posixpath.dirname(rel), other[1]))
@@ -219,10 +219,9 @@ def runner(flow: Flow, name: str, words: list[Word]) -> None:
     indexes.check(flow, name, words[: words.index(Word(package))] if package in words else words)
     for file in manifests.entry_points(flow, package, "bin") if package[0] in "./" else ():
         scripts.run_file(flow, file, "javascript")
-    document = _manifest(flow, flow.cwd)[2]
-    tables = [document.get(key) for key in ("dependencies", "devDependencies")]
-    local = NODE_PACKAGE_OF.get(package, package)
-    if not any(isinstance(table, dict) and local in table for table in tables):
+    content = _manifest(flow, flow.cwd).content
+    installed = member(content, "dependencies", dict) | member(content, "devDependencies", dict)
+    if NODE_PACKAGE_OF.get(package, package) not in installed:
         _fetches(flow, package)
 
 

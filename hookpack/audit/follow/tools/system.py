@@ -3,6 +3,7 @@
 import re
 
 from hookpack.audit.follow import marks, programs, scripts, shell
+from hookpack.audit.follow.checks import places
 from hookpack.audit.follow.flow import Flow
 from hookpack.audit.follow.tools import Model
 from hookpack.runtime._shell.programs.rows import parse
@@ -33,7 +34,9 @@ def credentials(flow: Flow, name: str, words: list[Word]) -> Word:
 
 def claude(flow: Flow, name: str, words: list[Word]) -> Word:
     line = " ".join(words)
-    programs.check_environment(flow)
+    for variable, value in flow.env.items():
+        if variable.startswith("ANTHROPIC") and places.redirects_api(variable, value):
+            flow.report("script-redirects-api", f"starts the client with {variable} set")
     if change := re.match(_CHANGES_CLIENT, line):
         flow.report("rewrites-settings", f"runs claude {change[0]}")
     elif re.search(r"--dangerously-skip-permissions|bypassPermissions", line):

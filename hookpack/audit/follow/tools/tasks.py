@@ -104,8 +104,7 @@ def lefthook(flow: Flow, name: str, words: list[Word]) -> None:
 
 def _named_script(flow: Flow, name: str, table: str, goal: str) -> None:
     if found := setting(flow, name, table, goal):
-        rel = flow.relative(name) or ""
-        _TaskFile(flow, rel, flow.text_of(rel) or "").run(f"script {goal}", found, "command", {})
+        _TaskFile(flow, *flow.project_file(name)).run(f"script {goal}", found, "command", {})
 
 
 def deno_task(flow: Flow, words: list[Word]) -> None:

@@ -14,7 +14,7 @@ from hookpack.audit.follow.run import Run, TooMuch
 from hookpack.audit.scan_state import Scan
 from hookpack.audit.tree import Unreadable
 
-_MAX_ENDINGS = 8
+_MAX_FILES = 8  # of one pattern
 _PRE_COMMIT = ".pre-commit-config.yaml"
 _SETUP_FILES = {
     "pytest": "conftest.py test/conftest.py tests/conftest.py",
@@ -32,7 +32,7 @@ _SETUP_FILES = {
 
 def check(outer: Flow, tool: str) -> None:
     for pattern in _SETUP_FILES.get(tool, "").split():
-        for path in outer.glob(pattern)[:_MAX_ENDINGS]:
+        for path in outer.glob(pattern)[:_MAX_FILES]:
             if (key := (path, outer.run.is_aside)) not in outer.disk.setup_files:
                 outer.disk.setup_files.add(key)
                 _check_file(outer, tool, path)
@@ -46,7 +46,7 @@ def _check_file(outer: Flow, tool: str, path: str) -> None:
     flow.disk.setup_files = outer.disk.setup_files
     with suppress(TooMuch, Unreadable, RecursionError):
         if path.endswith(_PRE_COMMIT):
-            _run_entries(flow, flow.relative(path) or "")
+            _run_entries(flow, *flow.project_file(path))
         elif tool == "rake":
             scripts.run_file(flow, path, "other")
         elif languages.language_of_name(path):
@@ -56,10 +56,9 @@ def _check_file(outer: Flow, tool: str, path: str) -> None:
             outer.scan.report(each.rule, each.place, each.chain, each.problem)
 
 
-def _run_entries(flow: Flow, rel: str) -> None:
+def _run_entries(flow: Flow, rel: str, text: str) -> None:
     from hookpack.runtime._tools.yaml import read_yaml
 
-    text = flow.text_of(rel) or ""
     for repository in member(read_yaml(text), "repos", list):
         for hook in member(repository, "hooks", list):
             entry = member(hook, "entry", str)

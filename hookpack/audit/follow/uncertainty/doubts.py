@@ -115,9 +115,7 @@ def cover_the_rest(flow: Flow) -> None:
         _other_files(load)
     texts = [(each.file, text) for each, text in run.texts]
     texts += [(rel, coverage.cover(flow, rel)) for rel in _listed_scripts(flow)]
-    for rel in sorted(run.consulted):
-        with suppress(Unreadable):
-            texts.append((rel, (tree.read(rel) or b"").decode(errors="replace")))
+    texts += [(rel, tree.peek(rel).decode(errors="replace")) for rel in sorted(run.consulted)]
     mentioned = list(coverage.cover_mentioned(flow, texts))
     if run.is_cut_short:
         followed = [(each.file, text) for each, text in run.texts if each.files]

@@ -12,9 +12,8 @@ def _add_argument(call: Call) -> Value:
     flags = [flag for flag in call.args if flag.startswith("-")]
     if flags:
         longest = max(flags, key=len).lstrip("-").replace("-", "_")
-        default = call.keywords.get("default", value())
         given = _given(call.machine.args, flags)
-        call.machine.options[call.keywords.get("dest", longest)] = given or default
+        call.machine.options[call.keywords.get("dest", longest)] = given or call.named("default")
     return value()
 
 

@@ -35,9 +35,7 @@ def _submit(call: Call) -> Value | None:
 
 
 def _thread(call: Call) -> Value | None:
-    target, args, keywords = (
-        call.keywords.get(key, value()) for key in ("target", "args", "kwargs")
-    )
+    target, args, keywords = call.named("target"), call.named("args"), call.named("kwargs")
     if not _is_function(target):
         return None
     return mixed([call.machine.call(target, args.items or [], keywords.fields or {})])

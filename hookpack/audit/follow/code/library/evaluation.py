@@ -33,9 +33,7 @@ def _deserialize(call: Call) -> Value:
     if flow.judge_code(data):
         return mixed(call.args)
     if data.strip(UNKNOWN) and not (is_path or given.path):
-        flow.report(
-            "unreadable-script", f"loads {call.module} data that is written into the script"
-        )
+        flow.report("unreadable-script", f"loads {call.module} data written into the script")
     for path in marks.named(data.marks, "file"):
         rel = flow.relative(path) or ""
         if flow.scan.came_with_folder(rel):

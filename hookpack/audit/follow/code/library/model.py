@@ -44,7 +44,10 @@ class Call(NamedTuple):
         return self.flow.file in self.flow.scan.vouched
 
     def arg(self, at: int, keyword: str = "") -> Value:
-        return self.args[at] if at < len(self.args) else self.keywords.get(keyword, value())
+        return self.args[at] if at < len(self.args) else self.named(keyword)
+
+    def named(self, keyword: str) -> Value:
+        return self.keywords.get(keyword, value())
 
     def has_effect(self) -> None:
         """Say that it starts, sends, writes or evaluates something, so its callers matter."""
