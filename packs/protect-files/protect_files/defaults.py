@@ -11,19 +11,22 @@ from hookpack.runtime._facts.secrets import (
     TEMPLATE_ENDINGS,
 )
 
+
+def _rows(tier: str) -> list[str]:
+    return [row for row, each in SECRET_PATHS.items() if each == tier]
+
+
 # The table's rows by their form. `.env.*`, `secrets/` and `.ssh/` have tests of their own.
-_BLOCKED = [row for row, tier in SECRET_PATHS.items() if tier == BLOCKED]
+_BLOCKED, _IF_CREDENTIAL = _rows(BLOCKED), _rows(BLOCKED_IF_CREDENTIAL)
 SECRET_NAMES = frozenset(row for row in _BLOCKED if "/" not in row and "*" not in row)
 KEY_STORE_ENDINGS = tuple(row[1:] for row in _BLOCKED if row[0] == "*")
-MAYBE_KEY_ENDINGS = tuple(
-    row[1:] for row, tier in SECRET_PATHS.items() if tier == BLOCKED_IF_KEY and row[0] == "*"
-)
-_KEY_ENDINGS = KEY_STORE_ENDINGS + MAYBE_KEY_ENDINGS
-_IF_CREDENTIAL = [row for row, tier in SECRET_PATHS.items() if tier == BLOCKED_IF_CREDENTIAL]
-MAYBE_CREDENTIAL_ENDINGS = tuple(
+MAYBE_KEY_ENDINGS = tuple(row[1:] for row in _rows(BLOCKED_IF_KEY) if row[0] == "*")
+_CREDENTIAL_ENDINGS = tuple(
     row.lstrip("*") for row in _IF_CREDENTIAL if row[-1] != "*" and row[0] != "~"
 )
-MAYBE_CREDENTIAL_STARTS = tuple(row[:-1] for row in _IF_CREDENTIAL if row[-1] == "*")
+_CREDENTIAL_STARTS = tuple(row[:-1] for row in _IF_CREDENTIAL if row[-1] == "*")
+TELLING_ENDINGS = (*KEY_STORE_ENDINGS, *MAYBE_KEY_ENDINGS, *_CREDENTIAL_ENDINGS)
+TELLING_STARTS = ("id_", ".env", *_CREDENTIAL_STARTS)
 # A file of any other name may be one of assignments.
 NO_SETTINGS_ENDINGS = SOURCE_ENDINGS + tuple(
     """.md .mdx .rst .html .css .scss .svg .png .jpg .gif .ico .pdf .woff2 .log .map .lock .snap
@@ -51,12 +54,11 @@ def may_be_settings(name: str) -> bool:
 
 
 def may_hold_credential(name: str) -> bool:
-    return name.endswith(MAYBE_CREDENTIAL_ENDINGS) or name.startswith(MAYBE_CREDENTIAL_STARTS)
+    return name.endswith(_CREDENTIAL_ENDINGS) or name.startswith(_CREDENTIAL_STARTS)
 
 
 def may_be_secret(name: str) -> bool:
     """A quick test of a lower-case name, to spare most files the full one."""
-    if name.endswith(TEMPLATE_ENDINGS):
-        return False
-    is_key = name.startswith("id_") or name.endswith(_KEY_ENDINGS)
-    return is_key or name.startswith(".env") or name in SECRET_NAMES or may_hold_credential(name)
+    if name.endswith(TELLING_ENDINGS) or name.startswith(TELLING_STARTS):
+        return not name.endswith(TEMPLATE_ENDINGS)
+    return name in SECRET_NAMES

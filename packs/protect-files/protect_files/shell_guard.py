@@ -7,6 +7,7 @@ import os
 from hookpack.runtime import paths
 from hookpack.runtime._facts.secrets import TEMPLATE_ENDINGS
 from hookpack.runtime._facts.toolchains import LOCK_FILES
+from hookpack.runtime._masking import MARKER_START
 from hookpack.runtime._shell.evaluate import evaluate
 from hookpack.runtime._shell.programs.effects import NOTHING, Effects
 from hookpack.runtime.shell.model import UNKNOWN, Call, ShellError, Stream
@@ -45,6 +46,7 @@ class Guard(Effects):
         # Whether a list of names that one program prints could reach another.
         self.has_pipes = "|" in text or "(" in text or "`" in text
         self.opens_files = False  # It has run `p4 edit` or `svn lock`.
+        self.new_worktrees: list[str] = []
         self._has_reshaped = False  # A secret's lines may no longer be NAME=VALUE.
         self._walker: Walker | None = None
 
@@ -119,11 +121,14 @@ class Guard(Effects):
         self.sends(stream.marks)
 
     def changes(self, path: str, marks: Marks = NOTHING, is_copy: bool = False) -> None:
+        path = self.known(path)
+        if is_copy and self._seeds_worktree(path, marks):
+            return
         self.sends(marks)
-        finding = self.policy.on_write(path := self.known(path))
+        finding = self.policy.on_write(path)
         if not finding or self._is_scratch(finding):
             self.refuse(None if self.opens_files else self.policy.on_edit(path))
-            if " masked " in self.text and not self.policy.only_guard:  # Part of every marker.
+            if MARKER_START in self.text and not self.policy.only_guard:
                 from protect_files.markers import marker_written
 
                 self.refuse(marker_written(self.text, path))
@@ -134,6 +139,13 @@ class Guard(Effects):
             may_create = is_copy and finding.rule in LOCK_FILES
         if not may_create or os.path.exists(path):
             raise Refused(finding)
+
+    def _seeds_worktree(self, path: str, marks: Marks) -> bool:
+        if len(secrets := secrets_in(marks)) != 1 or os.path.lexists(path):
+            return False
+        from protect_files.worktrees import is_same_file_of_worktree
+
+        return is_same_file_of_worktree(secrets[0].path, path, self.new_worktrees)
 
     def removes(self, path: str) -> None:
         path = self.known(path)

@@ -50,6 +50,7 @@ _FOLDERS_OF_PROTECTED = {
     "hookpack",
     "hookpack.local",
 }
+_WITHOUT_SECRETS = {*defaults.DEPENDENCY_FOLDERS, *defaults.VCS_FOLDERS}
 
 
 def may_be_protected(name: str) -> bool:
@@ -80,8 +81,9 @@ class Walker:
         custom = policy.custom and (
             policy.custom.options["secret"] or (changing and policy.custom.options["read_only"])
         )
-        # All in .git is read-only, but only a name can make a file there secret.
-        hot_names = _FOLDERS_OF_PROTECTED if changing else _FOLDERS_OF_PROTECTED - {".git"}
+        # In a hot folder, a file of any name may be protected.
+        hot_names = _FOLDERS_OF_PROTECTED if changing else defaults.SECRET_FOLDERS
+        skipped = defaults.DEPENDENCY_FOLDERS if changing else _WITHOUT_SECRETS
         is_hot = any(not hot_names.isdisjoint(t.lower().split(os.sep)) for t in tops)
         # Likely, ordinary and unlikely folders; within each, shallow before deep.
         queues: list[list[tuple[str, int, bool]]] = [[(top, 1, is_hot)], [], []]
@@ -96,7 +98,7 @@ class Walker:
             for entry in self._entries(folder):
                 name = entry.name.lower()
                 if entry.is_dir(follow_symlinks=False) or (follow and os.path.isdir(entry)):
-                    if name not in defaults.DEPENDENCY_FOLDERS and folder.count(os.sep) < deepest:
+                    if name not in skipped and folder.count(os.sep) < deepest:
                         below = 2 if entry.name in _UNLIKELY else floor
                         hot = is_hot or name in hot_names or entry.is_symlink()
                         place = 0 if below == 1 and name in _LIKELY else below

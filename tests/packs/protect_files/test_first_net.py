@@ -50,6 +50,16 @@ VALUE = "f8Kq2Lx9Vb3Nw7ZtR4mY"
         ("""node -e "require('dotenv').config(); console.log(process.env.PORT)" """, None),
         ("""node -e "require('dotenv').config(); console.log(process.env.API_KEY)" """, ".env"),
         ("""python3 -c "print(dotenv_values(stream=io.StringIO('a=b')))" """, None),
+        ("""python3 -c "print(list(dotenv_values()))" """, None),
+        ("""python3 -c "print(', '.join(sorted(dotenv_values('.env'))))" """, None),
+        ("""python3 -c "for name in dotenv_values(): print(name)" """, None),
+        ("""python3 -c "print(dotenv_values()['PORT'])" """, None),
+        ("""python3 -c "print(list(dotenv_values().values()))" """, ".env"),
+        ("""python3 -c "d = dotenv_values(); print([d[k] for k in d])" """, ".env"),
+        ("""python3 -c "for k, v in dotenv_values().items(): print(k, v)" """, ".env"),
+        ("git worktree add -b fix ../fix && cp .env ../fix/", None),
+        ("git worktree add ../fix && cp .env ../fix/notes.txt", ".env"),
+        ("git worktree add ../fix && cp .env ../other/", ".env"),
         ("hookpack run protect-files keys .env", None),
         ("hookpack upgrade --check && hookpack doctor", None),
         ("hookpack doctor --fix --yes", "`hookpack doctor` would change it"),
@@ -84,6 +94,21 @@ def test_a_search_is_refused_where_nothing_can_be_masked(broken_rule):
     assert broken_rule("Bash", search, can_mask=False)
     assert broken_rule("Monitor", search)
     assert not broken_rule("Bash", {"command": "grep -rn --exclude='.env*' API_KEY ."}, ".", False)
+
+
+def test_a_secret_may_be_copied_to_its_place_in_a_worktree(box):
+    box.git("init")
+    box.git("commit", "--allow-empty", "-m", "Start")
+    box.git("worktree", "add", "../fix")
+    box.git("init", "../stranger")
+    box.write(".env", f"API_KEY={VALUE}")
+    box.install("protect-files")
+    assert not box.tool("Bash", command="cp .env ../fix").blocked
+    assert not box.tool("Bash", command=f"cd ../fix && cp {box.project}/.env .").blocked
+    assert box.tool("Bash", command="cp .env ../stranger").blocked
+    assert box.tool("Bash", command="mv .env ../fix").blocked
+    box.write("../fix/.env", f"API_KEY={VALUE[::-1]}")
+    assert box.tool("Bash", command="cp .env ../fix").blocked
 
 
 def test_an_mcp_resource_with_a_file_address(shop):

@@ -10,6 +10,7 @@ from hookpack.runtime.text import shell_word
 # How the names of ordinary settings end.
 _NEVER_SECRET = ("PATH", "USER", "ENV", "PORT", "HOST", "DEBUG", "LEVEL", "REGION", "DIR")
 _PATH_LABELS = ("", "file", "path", "filename", "src", "dst", "dotenv_path", "root_dir", "args")
+_ITERATING = ("list", "sorted", "set", "tuple", "join")
 _PLAIN_VARIABLES = {"HOME": "~", "USERPROFILE": "~", "PWD": ".", "CLAUDE_PROJECT_DIR": "."}
 
 
@@ -32,6 +33,10 @@ class Effects:
     def finish(self) -> list[tuple[str, str]]:
         load = "read" if self.shows_environment else "load"
         return list(dict.fromkeys((load if use == "load" else use, n) for use, n in self.uses))
+
+    def is_mapping(self, value: Value) -> bool:
+        """Iterating over Python's mapping of variables gives only their names."""
+        return self.language == "python" and value.name == "environ"
 
     def use(self, use: str, value: Value) -> None:
         for name in filter(None, map(file_name, value.texts)):
@@ -72,9 +77,13 @@ class Effects:
             return variable(given[0]) if given else Value(environment=True)
         if name == "dotenvvalues" and any(value.label == "stream" for value in given):
             return Value()
+        if name in _ITERATING and given and self.is_mapping(given[0]):
+            return Value()
         if calls.LOADERS.intersection(names) or name == "dotenvvalues":
             self.use("load", named.get("path") or (arguments or [Value(".env")])[0])
-            return Value(environment=name in ("dotenvvalues", "config"))
+            if name == "dotenvvalues":
+                return Value(name="environ", environment=True)
+            return Value(environment=name == "config")
         if calls.OPENERS.intersection(names):
             self._open(arguments, named)
         elif effect:

@@ -76,10 +76,12 @@ class Flow(Effects):
                     target = ""
                 at += 1
                 continue
+            start = at
             term, at = self._term(nodes, at)
             value, sign = self._combine(value, sign, term), ""
             if target:
-                self.variables[target] = value
+                is_name = self.is_mapping(value) and _sign(_at(nodes, start - 1)) == "in"
+                self.variables[target] = Value() if is_name else value
         return value
 
     def _combine(self, left: Value, sign: str, right: Value) -> Value:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from hookpack.runtime import paths
 from hookpack.runtime._shell.programs.arguments import Arguments
 from hookpack.runtime._shell.programs.effects import path_of
 from hookpack.runtime._shell.programs.rows import parse
@@ -23,6 +24,9 @@ def git(call: Call, guard: Guard) -> Stream:
     for folder in options.values("-C"):
         cwd = path_of(folder, cwd)
     inner = Call(options.operands, cwd, call.env, call.stdin, call.line, call.shell)
+    if inner.argv[:2] == ["worktree", "add"]:
+        folders = Arguments(inner.argv[2:], "-b -B --reason").operands[:1]
+        guard.new_worktrees += [paths.absolute(folder, cwd) for folder in folders]
     usage = parse(f"git/{inner.program}", inner.argv[1:])
     if usage.family:
         return guard.apply(inner, usage.roles, usage.usual)

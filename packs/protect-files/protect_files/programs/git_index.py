@@ -10,14 +10,7 @@ from protect_files import defaults
 _MAX_BYTES = 2 << 20  # Past this, git is quicker.
 # Versions 2 and 3 hold each path whole, with a NUL after it.
 _HEADERS = (b"DIRC\0\0\0\2", b"DIRC\0\0\0\3")
-_NAMES = (
-    *defaults.SECRET_NAMES,
-    *defaults.KEY_STORE_ENDINGS,
-    *defaults.MAYBE_KEY_ENDINGS,
-    *defaults.MAYBE_CREDENTIAL_ENDINGS,
-    *defaults.MAYBE_CREDENTIAL_STARTS,
-    "id_",
-)
+_NAMES = {*defaults.SECRET_NAMES, *defaults.TELLING_ENDINGS, *defaults.TELLING_STARTS}
 
 
 def may_track_secret(top: str) -> bool:
