@@ -29,11 +29,7 @@ def secrets_in_address(name: bytes, value: bytes) -> list[Secret] | None:
         key, _, text = setting.partition(b"=")
         if text.count(b"=") <= 2 and not text.count(b"://"):
             inner = secrets_of(key.strip(), text.strip(b" '\""))
-            found += [
-                Secret(name, secret.value, secret.is_word)
-                for secret in inner
-                if not secret.is_guess
-            ]
+            found += [Secret(name, each.value, each.is_word) for each in inner if not each.is_guess]
     return found
 
 

@@ -49,15 +49,17 @@ def escaped(value: bytes, text: bytes) -> list[bytes]:
         for signs in _BACKSLASHED:
             forms.append(_replaced(value, {b"%c" % c: b"\\%c" % c for c in signs if c in special}))
     if special and text.find(b"%") >= 0:
-        for safe in _SAFE_IN_URLS:
-            signs = bytes(sorted(special.difference(safe), key=ord("%").__ne__))
-            forms.append(_replaced(value, {b"%c" % c: b"%%%02X" % c for c in signs}))
-        forms.append(forms[-len(_SAFE_IN_URLS)].replace(b"%20", b"+"))
+        in_urls = [_percent_encoded(value, special.difference(safe)) for safe in _SAFE_IN_URLS]
+        forms += [*in_urls, in_urls[0].replace(b"%20", b"+")]
     if not special.isdisjoint(b"&<>\"'"):
         forms += [value.replace(b"'", quote) for quote in (b"'\\''", b"'\"'\"'", b"''")]
         html = _replaced(value, _ENTITIES)
         forms += [html.replace(b"'", quote) for quote in (b"'", b"&#39;", b"&#x27;")]
     return forms
+
+
+def _percent_encoded(value: bytes, signs: set[int]) -> bytes:
+    return _replaced(value, {b"%c" % sign: b"%%%02X" % sign for sign in (ord("%"), *signs)})
 
 
 def _replaced(value: bytes, replacements: dict[bytes, bytes]) -> bytes:

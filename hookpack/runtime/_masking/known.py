@@ -8,7 +8,7 @@ import sys
 
 from hookpack.runtime._masking import READ_EACH_TIME
 from hookpack.runtime._masking.values import TOKEN_STARTS, Secret, secrets_of
-from hookpack.runtime.files import read_start, write_atomically
+from hookpack.runtime.files import changed_ns, read_start, write_atomically
 from hookpack.runtime.state import file_name, state_dir, state_path
 
 TYPE_CHECKING = False
@@ -61,11 +61,11 @@ def masker_of(listing: dict[str, Any], more: Sequence[Secret] = ()) -> Masker | 
 
 
 def stamp(path: str) -> int:
+    """When it last changed; 0 if it is missing."""
     try:
-        info = os.stat(path)
+        return changed_ns(os.stat(path))
     except (OSError, ValueError):
         return 0
-    return max(info.st_mtime_ns, info.st_ctime_ns)
 
 
 def _in_files(listing: dict[str, Any]) -> list[Secret]:

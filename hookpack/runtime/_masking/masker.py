@@ -31,6 +31,7 @@ if TYPE_CHECKING:
 _TEMPLATES = (".env.example", ".env.sample", ".env.template", ".env.dist")
 # direnv and mise keep every value that they set in one of these, compressed.
 _PACKED = (b"DIRENV_DIFF=", b"__MISE_DIFF=")
+_PACKED_BYTES = ALPHANUMERIC + b"+/=-_"
 _WRAPPED = 60  # Encoders break their lines at this length or more.
 _MAX_MEASURED = 100_000
 _LEFT_OUT_OF_MARKERS = b"\"'\\[]`$\n\0"
@@ -59,8 +60,9 @@ class Masker:
         if not (spans := self.spans(data)):
             return value
         masked = self.replace(data, spans).decode("utf-8", "surrogatepass")
-        parts = iter(masked.split("\0"))
-        changes = {t: "\0".join([next(parts) for _ in range(t.count("\0") + 1)]) for t in texts}
+        parts, changes = iter(masked.split("\0")), {}
+        for text in texts:  # One with NULs of its own has been split at those too.
+            changes[text] = "\0".join([next(parts) for _ in text.split("\0")])
         return _with_strings(value, changes)
 
     def spans(self, data: bytes) -> list[Span]:
@@ -150,19 +152,16 @@ def _cut_up(data: bytes, needles: dict[bytes, Secret], runs: list[tuple[int, int
     is_dump = data.startswith(b"0000") or data.find(b"\n0000") >= 0
     if not (is_wrapped or is_coloured or is_dump):
         return []
-    from hookpack.runtime._masking import layouts
+    from hookpack.runtime._masking.layouts import across, dumped, uncoloured, unwrapped
 
-    readings = (
-        (is_wrapped, layouts.unwrapped),
-        (is_coloured, layouts.uncoloured),
-        (is_dump, layouts.dumped),
-    )
-    return [
-        match
-        for applies, read in readings
-        if applies
-        for match in layouts.across(read(data), needles)
-    ]
+    found: list[Match] = []
+    if is_wrapped:
+        found += across(unwrapped(data), needles)
+    if is_coloured:
+        found += across(uncoloured(data), needles)
+    if is_dump:
+        found += across(dumped(data), needles)
+    return found
 
 
 def _is_folded(lines: list[bytes], needles: bytes) -> bool:
@@ -212,11 +211,11 @@ def _is_telling(data: bytes, start: int, end: int, needle: bytes, secret: Secret
 
 def _packed(data: bytes) -> Iterator[Span]:
     for name in _PACKED:
-        if (at := data.find(name)) >= 0:
-            start = at + len(name) + (data[at + len(name) : at + len(name) + 1] in (b'"', b"'"))
-            rest = data[start:].lstrip(ALPHANUMERIC + b"+/=-_")
-            if len(data) - len(rest) - start > PIECE:
-                yield start, len(data) - len(rest), Secret(name[:-1], b"")
+        if data.find(name) >= 0:
+            rest = data.partition(name)[2].lstrip(b"\"'")
+            start, end = len(data) - len(rest), len(data) - len(rest.lstrip(_PACKED_BYTES))
+            if end - start > PIECE:
+                yield start, end, Secret(name[:-1], b"")
 
 
 def _strings(value: Any) -> Iterator[str]:

@@ -8,6 +8,7 @@ from hookpack.runtime._masking.values import (
     Secret,
     byte_table,
     is_commit_id,
+    is_jwt,
     is_random,
     is_token,
     names_credential,
@@ -24,16 +25,16 @@ def pasted_secrets(text: bytes) -> list[Secret]:
     """In a person's words, where a doubtful one is better masked."""
     found = _well_known(text)
     words = text.translate(_TOKEN_BYTES).split()
-    found += [Secret(b"a token", word.strip(b".")) for word in set(words) if _is_jwt(word)]
+    found += [Secret(b"a token", word.strip(b".")) for word in set(words) if is_jwt(word)]
     for before, word in _neighbours(text):
         name, sign, value = word.partition(b"=")
         is_named = names_credential(before) or before.lower() in (b"bearer", b"key", b"key:")
         if word.count(b"://"):
             found += _in_url(word)
         elif sign and (names_credential(name) or name.endswith(b"_KEY")):
-            found += filter(_is_no_code, secrets_of(name, value))
+            found += filter(_is_value, secrets_of(name, value))
         elif is_named and (before.lower().count(b"pass") or is_random(word)):
-            found += filter(_is_no_code, secrets_of(b"a secret", word))
+            found += filter(_is_value, secrets_of(b"a secret", word))
     return found
 
 
@@ -47,9 +48,9 @@ def printed_secrets(text: bytes) -> list[Secret]:
                 found += _in_url(word) if word.count(b"@") else ()
             elif sign and name.isupper() and names_credential(name) and value.strip(b"="):
                 found += secrets_of(name, value)
-            elif _is_telling(before) and random_runs(word) and not is_commit_id(word):
+            elif _names_lasting_credential(before) and random_runs(word) and not is_commit_id(word):
                 found += secrets_of(before.rstrip(b":="), word)
-    found = [secret for secret in found if _is_no_code(secret)] + _well_known(text)
+    found = [secret for secret in found if _is_value(secret)] + _well_known(text)
     return [secret for secret in found if b"example" not in secret.value.lower()]
 
 
@@ -57,10 +58,6 @@ def _well_known(text: bytes) -> list[Secret]:
     words = {word.strip(b".") for word in text.translate(_TOKEN_BYTES).split()}
     tokens = [word for word in words if is_token(word)]
     return private_keys(text) + [Secret(b"a token", token) for token in tokens]
-
-
-def _is_jwt(word: bytes) -> bool:
-    return word.startswith(b"eyJ") and word.strip(b".").count(b".") == 2 and len(word) > 60
 
 
 def _neighbours(text: bytes) -> list[tuple[bytes, bytes]]:
@@ -75,12 +72,12 @@ def _in_url(word: bytes) -> list[Secret]:
     return secrets_of(b"a password", value if value.count(b"://") else word)
 
 
-def _is_telling(name: bytes) -> bool:
+def _names_lasting_credential(name: bytes) -> bool:
     """An agent needs the `token` that a server under test has just given it."""
     is_token_of_session = name.rstrip(b":=").endswith((b"token", b"Token")) and name[:1].islower()
     return names_credential(name) and not is_token_of_session
 
 
-def _is_no_code(secret: Secret) -> bool:
+def _is_value(secret: Secret) -> bool:
     """In prose and in code, a word such as `password` is mostly followed by other words."""
     return not secret.is_word and any(char in b"0123456789" for char in secret.value)

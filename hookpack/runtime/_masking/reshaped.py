@@ -45,21 +45,20 @@ def converted_keys(data: bytes, secrets: list[Secret]) -> Iterator[Span]:
 
 def _key_blocks(data: bytes) -> Iterator[tuple[int, int, bytes]]:
     """Each run of lines that are all base64, or part of a dump, and the bytes that it spells."""
-    start = end = at = 0
+    start = at = 0
     armoured: list[bytes] = []
     dumped: list[bytes] = []
     for line in [*data.replace(b"\0", b"\n").split(b"\n"), b"-"]:
         text = line.strip()
         is_dump = text.count(b":") > 0 or len(text) == 2
         if is_dump and not text.translate(None, _DUMP_BYTES):
-            start, end = start if armoured or dumped else at, at + len(line)
             dumped.append(text.replace(b":", b""))
         elif text and not text.translate(None, ALPHANUMERIC + b"+/="):
-            start, end = start if armoured or dumped else at, at + len(line)
             armoured.append(text)
-        elif armoured or dumped:
-            yield start, end, from_base64(b"".join(armoured)) + _unhexed(b"".join(dumped))
-            armoured, dumped = [], []
+        else:
+            if armoured or dumped:
+                yield start, at - 1, from_base64(b"".join(armoured)) + _unhexed(b"".join(dumped))
+            armoured, dumped, start = [], [], at + len(line) + 1
         at += len(line) + 1
 
 

@@ -15,7 +15,9 @@ if TYPE_CHECKING:
     # The start and end in the text, and the needle.
     Match = tuple[int, int, bytes]
 
-_LONG, _SHORT = 8, 4
+_LONG, _SHORT = 8, 4  # The widths of a word.
+_SHORTEST_PIECE = 2 * _LONG - 1
+_SPACE = ord(" ")
 # Up to this many needles, one search for each is quicker than a pass.
 _FEW = 24
 # Needles that begin alike share words. So many of them are tried for a piece.
@@ -24,13 +26,11 @@ _MAX_TRIED = 4
 
 def matches(text: bytes, needles: Collection[bytes]) -> Iterator[Match]:
     """Each needle that is there whole, and pieces of 15 bytes or more. None is under 7 long."""
-    long = [needle for needle in needles if len(needle) >= 2 * _LONG - 1]
-    short = [needle for needle in needles if len(needle) < 2 * _LONG - 1]
+    long = [needle for needle in needles if len(needle) >= _SHORTEST_PIECE]
+    short = [needle for needle in needles if len(needle) < _SHORTEST_PIECE]
     # A needle with a space could be anywhere in prose, and would slow the search for the others.
-    spaced = [needle for needle in long if 32 in needle]
-    if spaced:
-        long = [needle for needle in long if 32 not in needle]
-    yield from _in_stretches(text, long, _LONG)
+    spaced = [needle for needle in long if _SPACE in needle]
+    yield from _in_stretches(text, [needle for needle in long if _SPACE not in needle], _LONG)
     yield from _in_stretches(text, spaced, _LONG)
     if len(short) > _FEW:
         yield from _in_stretches(text, short, _SHORT)
@@ -85,7 +85,7 @@ def _by_words(text: bytes, needles: list[bytes], width: int) -> Iterator[Match]:
         ]
         if not whole and width == _LONG:
             pieces = (_piece(text, at, *place) for place in places[word][:_MAX_TRIED])
-            whole = [piece for piece in pieces if piece[1] - piece[0] >= 2 * _LONG - 1]
+            whole = [piece for piece in pieces if piece[1] - piece[0] >= _SHORTEST_PIECE]
         else:
             covered = max([covered, *(end for _, end, _ in whole)])
         yield from whole
@@ -93,16 +93,17 @@ def _by_words(text: bytes, needles: list[bytes], width: int) -> Iterator[Match]:
 
 def _likely(text: bytes, needles: list[bytes], width: int) -> list[bytes]:
     """For a short text it is cheaper the other way round: the needles' words are the aligned."""
-    padded = [needle[: len(needle) - len(needle) % width] for needle in needles]
+    trimmed = [needle[: len(needle) - len(needle) % width] for needle in needles]
     in_text: set[int] = set()
     for offset in range(width):
         in_text.update(_words(text, width, offset))
-    words = _words(b"".join(padded), width)
+    words = _words(b"".join(trimmed), width)
     if in_text.isdisjoint(words):
         return []
     likely, at = [], 0
     for needle in needles:
-        if not in_text.isdisjoint(words[at : (at := at + len(needle) // width)]):
+        start, at = at, at + len(needle) // width
+        if not in_text.isdisjoint(words[start:at]):
             likely.append(needle)
     return likely
 

@@ -19,8 +19,8 @@ _BASE64 = ALPHANUMERIC + b"+/="
 
 def private_keys(text: bytes) -> list[Secret]:
     text = text.replace(b"\\n", b"\n")
-    blocks = [block.partition(b"-----")[::2] for block in text.split(b"-----BEGIN ")[1:]]
-    bodies = [rest.partition(b"-----")[0] for kind, rest in blocks if kind.count(b"PRIVATE KEY")]
+    blocks = [block.partition(b"-----") for block in text.split(b"-----BEGIN ")[1:]]
+    bodies = [rest.partition(b"-----")[0] for kind, _, rest in blocks if b"PRIVATE KEY" in kind]
     bodies += text.split(b"Private-Lines:")[1:]
     found = []
     for body in bodies:
@@ -48,11 +48,10 @@ def members(text: bytes) -> list[tuple[bytes, bytes]]:
         elif isinstance(item, list):
             pending += [(name, each) for each in item]
         elif isinstance(item, str) and "-----BEGIN " not in item:
-            pairs.append((name.encode(errors="replace"), item.encode(errors="replace")))
-            if name == "auth":
-                pairs.append(
-                    (b"password", from_base64(item.encode(errors="replace")).partition(b":")[2])
-                )
+            value = item.encode(errors="replace")
+            pairs.append((name.encode(errors="replace"), value))
+            if name == "auth":  # Docker's USER:PASSWORD.
+                pairs.append((b"password", from_base64(value).partition(b":")[2]))
     return pairs
 
 

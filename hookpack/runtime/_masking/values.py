@@ -66,7 +66,10 @@ _NAMES = bytes.maketrans(b"-.:/ ", b"_____")
 
 
 class Secret:
-    """`is_word` says that the value could be ordinary text, and counts only beside its name."""
+    """`is_word` says that the value could be ordinary text, and counts only beside its name.
+
+    `piece` is the length from which a part of the value is masked too.
+    """
 
     is_guess = False  # Nothing but its look says that it is secret.
     source = ""  # The file's name, as a marker gives it.
@@ -138,8 +141,13 @@ def is_token(value: bytes) -> bool:
         return False
     shape = value[4:].translate(SHAPES)
     is_filler = value.lower().count(b"xxxxxx")
-    is_dense = max(map(len, shape.split()), default=0) >= 12
+    # Slack's may be little more than groups of digits.
+    is_dense = max(map(len, shape.split()), default=0) >= 12 or shape.count(b"0") >= 24
     return is_dense and not is_filler and bool(shape.count(b"0") or shape.count(b"aA"))
+
+
+def is_jwt(word: bytes) -> bool:
+    return word.startswith(b"eyJ") and word.strip(b".").count(b".") == 2 and len(word) > 60
 
 
 def is_random(text: bytes) -> bool:

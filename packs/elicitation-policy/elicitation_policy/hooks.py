@@ -7,6 +7,7 @@ import os
 from elicitation_policy.wording import asks_for_secret, names_secret, secret_fields
 from hookpack.runtime import _wildcards
 from hookpack.runtime.reply import Reply
+from hookpack.runtime.state import file_name
 from hookpack.runtime.text import printable, shorten
 
 TYPE_CHECKING = False
@@ -32,7 +33,7 @@ def on_form(event: Event) -> Reply | None:
         return _say(event, "declined a request, as its options say.", action="decline")
     for name in filter(names_secret, fields):
         # A choice such as `token: ETH`. The reply will come without its schema.
-        open(_harmless_marker(event, name), "w").close()
+        open(_choice_marker(event, name), "w").close()
     if isinstance(policy, str) or event.data.get("mode") == "url":
         return None
     content = {name: policy[name] for name in fields if name in policy}
@@ -85,17 +86,14 @@ def _field_with_secret(event: Event, content: dict[str, Any]) -> str | None:
     for name, value in content.items():
         is_known = masker and masker.mask_all(value) != value
         is_filled = value not in ("", None) and not isinstance(value, bool)
-        by_name = (
-            is_filled and names_secret(name) and not os.path.exists(_harmless_marker(event, name))
-        )
+        is_choice = os.path.exists(_choice_marker(event, name))
+        by_name = is_filled and names_secret(name) and not is_choice
         if (by_name or is_known or holds_secret(str(value))) and not _is_exempt(event, name):
             return name
     return None
 
 
-def _harmless_marker(event: Event, field: str) -> str:
-    from hookpack.runtime.state import file_name
-
+def _choice_marker(event: Event, field: str) -> str:
     return os.path.join(event.session_dir(), file_name(f"{event.data['mcp_server_name']}/{field}"))
 
 

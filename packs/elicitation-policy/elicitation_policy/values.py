@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from elicitation_policy.wording import names_secret
-from hookpack.runtime._masking.values import TOKEN_STARTS
+from hookpack.runtime._masking.values import is_jwt, is_random, is_token
 
-_PREFIXES = tuple(start.decode() for start in TOKEN_STARTS)
-_ALSO_IN_NAMES = ("sk-", "npm_", "pypi-", "hf_", "SG.", "hvs.", "gsk_", "xai-", "xapp-")
 _SEPARATORS = str.maketrans(dict.fromkeys("\"'`,;()[]{}<>&?\\", " "))
+_ROUND_TOKENS = bytes.maketrans(b"=:/@!", b" " * 5)
 _STATES = ("expired", "wrong", "invalid", "required", "unknown", "changed", "reset", "yes", "no")
 _PLACEHOLDERS = ("$", "*", "%", "/", "~", "...")
 
@@ -16,22 +15,19 @@ def holds_secret(text: str) -> bool:
     if ("-----BEGIN" in text and "PRIVATE KEY" in text) or "PuTTY-User-Key-File" in text:
         return True
     words = text.translate(_SEPARATORS).split()
-    for at, word in enumerate(words):
-        if len(word) >= 20 and any(map(_is_key, _split(word, "=:/@"))):
-            return True
-        if _is_aws_secret(word):
-            return True
-        if "://" in word:
-            login = word.partition("://")[2].partition("/")[0].rpartition("@")[0]
-            if _is_literal(login.partition(":")[2]):
-                return True
-            continue
-        following = words[at + 1 : at + 3]
-        if word in ("Bearer", "Basic") and following and _is_random(following[0]):
-            return True
-        if _is_assignment(word, following):
-            return True
-    return False
+    return any(_starts_secret(word, words[at + 1 : at + 3]) for at, word in enumerate(words))
+
+
+def _starts_secret(word: str, following: list[str]) -> bool:
+    parts = word.encode(errors="replace").translate(_ROUND_TOKENS).split()
+    if any(is_token(part) or is_jwt(part) for part in parts) or _is_aws_secret(word):
+        return True
+    if "://" in word:
+        login = word.partition("://")[2].partition("/")[0].rpartition("@")[0]
+        return _is_literal(login.partition(":")[2])
+    if word in ("Bearer", "Basic") and following:
+        return len(following[0]) >= 8 and is_random(following[0].encode(errors="replace"))
+    return _is_assignment(word, following)
 
 
 def _is_assignment(word: str, following: list[str]) -> bool:
@@ -62,30 +58,3 @@ def _is_aws_secret(word: str) -> bool:
     if len(word) != 40 or not word.replace("/", "").replace("+", "").isalnum():
         return False
     return sum(map(str.isupper, word)) >= 10 and sum(map(str.islower, word)) >= 8
-
-
-def _is_key(word: str) -> bool:
-    word = word.rstrip(".!")
-    if word.startswith(("AKIA", "ASIA")):
-        return len(word) == 20 and word.isalnum() and word.isupper()
-    if word.startswith("eyJ"):
-        return word.count(".") >= 2 and len(word) >= 30
-    if len(word) < 20 or not word.startswith(_PREFIXES):
-        return False
-    return not word.startswith(_ALSO_IN_NAMES) or _is_random(word)
-
-
-def _is_random(word: str) -> bool:
-    """Unlike `sk-learn-migration-notes-2024`, a key has a long unbroken run, or mixes all kinds."""
-    kinds = (str.isupper, str.islower, str.isdigit)
-    return any(
-        (len(run) >= 16 and not (run.isalpha() and run.islower() and len(run) <= 22))
-        or (len(run) >= 8 and all(any(map(kind, run)) for kind in kinds))
-        for run in _split(word, "-_.")
-    )
-
-
-def _split(word: str, separators: str) -> list[str]:
-    for separator in separators:
-        word = word.replace(separator, " ")
-    return word.split()

@@ -5,6 +5,9 @@ from __future__ import annotations
 import os
 import sys
 
+from hookpack.runtime._masking.formats import named_values, read_text, secrets_in
+from hookpack.runtime._masking.masker import Masker
+from hookpack.runtime._masking.values import random_runs
 from hookpack.runtime._pack import Pack
 from hookpack.runtime.text import printable
 from protect_files.policy import Policy
@@ -31,10 +34,6 @@ def explain(pack: Pack, words: list[str]) -> int:
 
 
 def keys(pack: Pack, words: list[str]) -> int:
-    from hookpack.runtime._masking.formats import named_values, read_text, secrets_in
-    from hookpack.runtime._masking.masker import Masker
-    from hookpack.runtime._masking.values import random_runs
-
     if len(words) != 1:
         print("usage: hookpack run protect-files keys FILE", file=sys.stderr)
         return 2

@@ -115,9 +115,9 @@ class Discovery:
 
     def _finish(self, whole_project: bool) -> None:
         likely, others = self.found.likely, self.found.others
-        if custom := self.policy.custom:
+        if self.patterns:
             in_time = (path for path in others if time.monotonic() < self.deadline + SECONDS / 2)
-            likely += [path for path in in_time if custom.find("secret", path, False)]
+            likely += [path for path in in_time if self.policy.pattern("secret", path)]
         self._judge(sorted(likely, key=len))
         if whole_project:
             others = self.found.ignored_others()

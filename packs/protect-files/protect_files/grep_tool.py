@@ -8,7 +8,7 @@ from hookpack.runtime._ignores import Ignores
 from hookpack.runtime._shell.programs.query import Query
 from hookpack.runtime.event import Event
 from protect_files.policy import Finding, Policy
-from protect_files.search import Reach, leak, spares_secrets
+from protect_files.search import Reach, spares_secrets
 from protect_files.walk import Walker
 
 
@@ -26,6 +26,9 @@ def check_grep(event: Event, policy: Policy) -> Finding | None:
     globs = [glob for word in words for glob in ([word] if "{" in word else word.split(","))]
     types = [call["type"]] if call.get("type") else []
     reach = Reach(event.cwd, globs, types, Ignores((".rgignore", ".ignore")), hidden=True)
-    if finding := leak(Walker(policy), top, query, reach, follow=False):
-        finding.note = f"Add !{os.path.basename(finding.path)} to the search's glob."
-    return finding
+    for path, finding in Walker(policy).protected_in(top, changing=False):
+        is_shown = reach.opens(path, top) and query.prints_from(path)
+        if is_shown and not spares_secrets(query, path, policy):
+            finding.note = f"Add !{os.path.basename(finding.path)} to the search's glob."
+            return finding
+    return None

@@ -6,6 +6,7 @@ import os
 
 from hookpack.runtime import paths
 from hookpack.runtime._facts.tools import EDIT_TOOLS
+from hookpack.runtime._masking import MARKER_START
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -122,16 +123,15 @@ def _check_tool(event: Event, policy: Policy) -> Finding | None:
 
         return check_grep(event, policy)
     if tool == "Skill":
-        return _check_command(
-            call.get("skill", "").lstrip("/"), call.get("args", ""), event, policy
-        )
+        name = call.get("skill", "").lstrip("/")
+        return _check_command(name, call.get("args", ""), event, policy)
     return None
 
 
 def _check_written(call: dict[str, Any], path: str) -> Finding | None:
     edits = [call, *call.get("edits", ())]
     text = "\n".join([edit.get(key) or "" for edit in edits for key in _WRITTEN])
-    if " masked " not in text:  # Part of every marker. It spares most edits an import.
+    if MARKER_START not in text:
         return None
     from protect_files.markers import marker_written
 

@@ -6,7 +6,6 @@ from hookpack.runtime.files import read_start
 
 # A bundle can hold its key after a long chain of certificates.
 MAX_BYTES = 1 << 20
-_TOKEN_BYTES = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/=_-"
 # A DER private key is a sequence that opens with its version, 0 or 1.
 _DER_VERSIONS = (b"\x02\x01\x00", b"\x02\x01\x01")
 
@@ -23,5 +22,5 @@ def holds_private_key(path: str) -> bool:
         return True
     # One bare token, as in a Rails master.key or a WireGuard key.
     token = text.strip()
-    is_token = len(token) >= 32 and not token.translate(None, _TOKEN_BYTES)
+    is_token = len(token) >= 32 and token.translate(None, b"+/=_-").isalnum()
     return (is_token and "pub" not in path[-24:].lower()) or b"AGE-SECRET-KEY-" in text

@@ -15,7 +15,5 @@ def marker_written(text: str, path: str) -> Finding | None:
     for rest in text.split(MARKER_START)[1:]:
         label, closed, _ = rest[:500].partition("]")
         if closed and label != "..." and (marker := f"{MARKER_START}{label}]") not in held:
-            finding = Finding(path, MARKER, "markers")
-            finding.note = marker
-            return finding
+            return Finding(path, MARKER, "markers", note=marker)
     return None

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from hookpack.runtime._masking import MARKER_START
 from hookpack.runtime.state import file_name, state_path
 from protect_files.screen import Screen
 
@@ -36,10 +37,10 @@ def after_failure(event: Event) -> Reply | None:
             event.log("masked", f"{', '.join(screen.found)} in the output of a failed command")
         return None
     error = screen.mask(event.data.get("error"))
-    if not screen.found and " masked " in str(error):  # Part of every marker.
-        from protect_files.reports import masked_earlier
+    if not screen.found and MARKER_START in str(error) and event.first_time("masked"):
+        from protect_files.reports import explain_markers
 
-        return masked_earlier(event, error) or _report(screen, event)
+        return explain_markers()
     return _report(screen, event)
 
 

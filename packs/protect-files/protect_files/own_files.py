@@ -13,23 +13,17 @@ if TYPE_CHECKING:
     from protect_files.policy import Policy
 
 
-def is_hookpack_file(policy: Policy, path: str) -> bool:
-    """Installed packs, their options and lock, bytecode, pinned keys and trust records."""
+def guard_rule(policy: Policy, path: str) -> str:
+    roots = policy.roots()
+    # Installed packs, their options and lock, bytecode, pinned keys and trust records.
     folders = [policy.folder, state_path(), os.path.join(paths.client_dir(), "hookpack")]
-    for root in policy.roots():
+    for root in roots:
         folders += [os.path.join(root, ".claude", name) for name in ("hookpack", "hookpack.local")]
-    return _is_in_any(path, [folder for folder in folders if folder])
-
-
-def is_client_settings(policy: Policy, path: str) -> bool:
-    return _is_in_any(path, policy.settings_files(policy.roots()))
-
-
-def is_agent_settings(policy: Policy, path: str) -> bool:
-    """Those of Codex, Gemini CLI and Copilot CLI, which start the packs there."""
-    bases = [*policy.roots(), policy.home]
-    files = [paths.absolute(name, base) for base in bases for name in SETTINGS_FILES]
-    return _is_in_any(path, files)
+    if _is_in_any(path, [folder for folder in folders if folder]):
+        return "hookpack's own files"
+    # Those of Codex, Gemini CLI and Copilot CLI start the packs there.
+    files = [paths.absolute(name, top) for top in (*roots, policy.home) for name in SETTINGS_FILES]
+    return "the client's settings" if _is_in_any(path, files + policy.settings_files(roots)) else ""
 
 
 def _is_in_any(path: str, places: list[str]) -> bool:

@@ -22,16 +22,18 @@ SECRET, READ_ONLY, GUARD = "secret", "read-only", "guard"
 # What else is refused: printing a credential, writing a marker, editing a file that is not opened.
 CREDENTIAL, MARKER, UNOPENED = "credential", "marker", "unopened"
 
+HOLDS_CREDENTIAL = "files that hold a credential"
 _IGNORED_TOKEN = "ignored files that hold a token"
+_HOME_ENDINGS = (*defaults.HOME_SECRETS, *defaults.HOME_IF_CREDENTIAL)
 _AGENT_FOLDERS = (".codex", ".gemini", ".copilot", "copilot")
 
 
 class Finding:
-    def __init__(self, path: str, tier: str, rule: str) -> None:
+    def __init__(self, path: str, tier: str, rule: str, note: str = "") -> None:
         self.path = path
         self.tier = tier
         self.rule = rule
-        self.note = ""
+        self.note = note
 
 
 class Policy:
@@ -117,17 +119,19 @@ class Policy:
             return Finding(path, GUARD, rule)
         if self.only_guard:
             return None
-        shipped = not defaults.DEPENDENCY_FOLDERS.isdisjoint(parts)
-        tier, rule = SECRET, "" if shipped else self._secret_rule(path, parts, folded)
-        if not rule and self.custom:
-            rule = self.custom.find("secret", path, folded)
+        is_shipped = not defaults.DEPENDENCY_FOLDERS.isdisjoint(parts)
+        default = "" if is_shipped else self._secret_rule(path, parts, folded)
+        tier, rule = SECRET, default or self.pattern("secret", path, folded)
         if not rule and changing:
-            tier, rule = READ_ONLY, "" if shipped else _read_only_rule(parts, folded)
-            if not rule and self.custom:
-                rule = self.custom.find("read_only", path, folded)
-        if not rule or (self.custom and self.custom.find("allow", path, folded)):
+            default = "" if is_shipped else _read_only_rule(parts, folded)
+            tier, rule = READ_ONLY, default or self.pattern("read_only", path, folded)
+        if not rule or self.pattern("allow", path, folded):
             return None
         return Finding(path, tier, rule)
+
+    def pattern(self, option: str, path: str, folded: bool = False) -> str:
+        """The user's pattern in this option that takes in the path, or nothing."""
+        return self.custom.find(option, path, folded) if self.custom else ""
 
     def _own_parts(self, path: str, folded: bool) -> list[str]:
         """The path without the folders above the project, which may well be called `secrets`."""
@@ -146,7 +150,8 @@ class Policy:
         if name == ".env" or name.startswith(".env."):
             # A folder of this name is a virtualenv.
             if not name.endswith(TEMPLATE_ENDINGS) and not os.path.isdir(path):
-                return "" if self._is_throwaway(path) else ".env" if name == ".env" else ".env.*"
+                rule = ".env" if name == ".env" else ".env.*"
+                return "" if self._is_throwaway(path) else rule
         elif name in defaults.SECRET_NAMES:
             return name
         elif name.endswith(defaults.KEY_STORE_ENDINGS) and os.path.exists(path):
@@ -163,11 +168,7 @@ class Policy:
         return rule or self._content_rule(path, parts)
 
     def _is_throwaway(self, path: str) -> bool:
-        if not self.is_temporary(path):
-            return False
-        from protect_files.contents import holds_credential
-
-        return not holds_credential(path)
+        return self.is_temporary(path) and not _credential_rule(path)
 
     def _content_rule(self, path: str, parts: list[str]) -> str:
         name = parts[-1]
@@ -175,13 +176,12 @@ class Policy:
             return ""
         if name in LOCK_FILES or not os.path.isfile(path):
             return ""
-        from protect_files import contents
-
         if defaults.may_hold_credential(name.lower()) or name == os.getenv("P4CONFIG"):
-            return "files that hold a credential" if contents.holds_credential(path) else ""
+            return _credential_rule(path)
+        from protect_files.contents import is_ignored_token_file
+
         is_own = defaults.BUILD_FOLDERS.isdisjoint(parts[:-1]) and ".git" not in parts
-        is_secret = is_own and contents.is_ignored_token_file(path)
-        return _IGNORED_TOKEN if is_secret else ""
+        return _IGNORED_TOKEN if is_own and is_ignored_token_file(path) else ""
 
     def _home_rule(self, path: str, folded: bool) -> str:
         posix = path.replace(os.sep, "/")
@@ -193,34 +193,25 @@ class Policy:
             if below in defaults.HOME_SECRETS:
                 return f"~/{below}"
             if below in defaults.HOME_IF_CREDENTIAL:
-                from protect_files.contents import holds_credential
-
-                return "files that hold a credential" if holds_credential(path) else ""
+                return _credential_rule(path)
             if folders and below.startswith(folders[0]):
                 return f"~/{folders[0]}**"
         return ""
 
     def _guard_rule(self, path: str, parts: list[str]) -> str:
         """The pack's own files and state, and the settings that load it."""
-        if (
+        could_be_one = (
             "hookpack" in path.lower()
             or paths.relative(path, self.folder or os.devnull) is not None
-        ):
-            from protect_files.own_files import is_hookpack_file
+            or parts[-1] in paths.SETTINGS_NAMES
+            or (len(parts) > 1 and parts[-2].lower() in _AGENT_FOLDERS)
+            or self._is_loaded_settings(path)
+        )
+        if not could_be_one:
+            return ""
+        from protect_files.own_files import guard_rule
 
-            if is_hookpack_file(self, path):
-                return "hookpack's own files"
-        if parts[-1] in paths.SETTINGS_NAMES or self._is_loaded_settings(path):
-            from protect_files.own_files import is_client_settings
-
-            if is_client_settings(self, path):
-                return "the client's settings"
-        if len(parts) > 1 and parts[-2].lower() in _AGENT_FOLDERS:
-            from protect_files.own_files import is_agent_settings
-
-            if is_agent_settings(self, path):
-                return "the client's settings"
-        return ""
+        return guard_rule(self, path)
 
     def settings_files(self, roots: list[str]) -> list[str]:
         names = paths.SETTINGS_NAMES
@@ -235,7 +226,10 @@ class Policy:
         )
 
 
-_HOME_ENDINGS = (*defaults.HOME_SECRETS, *defaults.HOME_IF_CREDENTIAL)
+def _credential_rule(path: str) -> str:
+    from protect_files.contents import holds_credential
+
+    return HOLDS_CREDENTIAL if holds_credential(path) else ""
 
 
 def _read_only_rule(parts: list[str], folded: bool) -> str:

@@ -87,30 +87,27 @@ def _instead(finding: Finding, policy: Policy) -> str:
     if finding.tier == GUARD:
         return "Only the user may change it: tell them what you need."
     if finding.tier == SECRET:
-        template = (
-            "Read or edit a template such as .env.example, or copy one to a missing file. "
-            if finding.rule.startswith(".env")
-            else ""
-        )
-        name = policy.short_name(finding.path)
-        file = (
-            "~/" + shell_word(name[2:])
-            if name.startswith("~/")
-            else shell_word(paths.relative(finding.path, policy.cwd) or finding.path)
-        )
-        keys = (
-            f" `hookpack run protect-files keys {printable(file)}` shows its names without values."
-        )
-        return (
-            f"Do not show, copy or change it by any other route. {template}Programs may use it "
-            "without printing it, and searches can leave it out."
-            + ("" if finding.rule == "private keys" else keys)
-        )
+        return _instead_of_secret(finding, policy)
     if command := LOCK_FILES.get(finding.rule):
         return f"Edit the manifest and run its package manager instead (`{command}`)."
     if program := defaults.VCS_FOLDERS.get(finding.rule.removesuffix("/**")):
         return f"Use `{program}` commands instead."
     return "Change what generates it, or ask the user."
+
+
+def _instead_of_secret(finding: Finding, policy: Policy) -> str:
+    advice = "Do not show, copy or change it by any other route. "
+    if finding.rule.startswith(".env"):
+        advice += "Read or edit a template such as .env.example, or copy one to a missing file. "
+    advice += "Programs may use it without printing it, and searches can leave it out."
+    if finding.rule == "private keys":
+        return advice
+    if (name := policy.short_name(finding.path)).startswith("~/"):
+        file = "~/" + shell_word(name[2:])
+    else:
+        file = shell_word(paths.relative(finding.path, policy.cwd) or finding.path)
+    command = f"hookpack run protect-files keys {printable(file)}"
+    return f"{advice} `{command}` shows its names without values."
 
 
 def _how_to_allow(finding: Finding, policy: Policy, pack: Pack) -> str:

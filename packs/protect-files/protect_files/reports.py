@@ -30,10 +30,9 @@ def masked(event: Event, response: object, found: list[str]) -> Reply:
     return Reply(context=context, fields={"updatedToolOutput": response})
 
 
-def masked_earlier(event: Event, error: str) -> Reply | None:
-    """The shell's trap has no way to explain the markers that it leaves."""
-    is_news = MARKER_START in error and event.first_time("masked")
-    return Reply(context=_ABOUT_MARKERS) if is_news else None
+def explain_markers() -> Reply:
+    """The shell's trap has no way to explain those that it leaves."""
+    return Reply(context=_ABOUT_MARKERS)
 
 
 def hold_notice(event: Event, masked_notice: str, found: list[str], path: str) -> Reply:

@@ -10,8 +10,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hookpack.runtime._ignores import Ignores
     from hookpack.runtime._shell.programs.query import Query
-    from protect_files.policy import Finding, Policy
-    from protect_files.walk import Walker
+    from protect_files.policy import Policy
 
 # Beyond `*.TYPE`, for the types that can take in a secret.
 _TYPE_GLOBS = {
@@ -28,12 +27,7 @@ class Reach:
     """Which files a recursive search opens, by ripgrep's rules: a glob beats the ignore files."""
 
     def __init__(
-        self,
-        base: str,
-        globs: list[str],
-        types: list[str],
-        ignores: Ignores | None,
-        hidden: bool,
+        self, base: str, globs: list[str], types: list[str], ignores: Ignores | None, hidden: bool
     ) -> None:
         from hookpack.runtime.patterns import Patterns
 
@@ -76,13 +70,3 @@ def spares_secrets(query: Query, path: str, policy: Policy) -> bool:
     parts = [part for secret in assigned_secrets(text) for part in secret.value.split(b"\n")]
     lines = (line for line in text.split(b"\n") if any(part in line for part in parts))
     return not any(query.finds(line.decode(errors="replace")) for line in lines)
-
-
-def leak(walker: Walker, top: str, query: Query, reach: Reach, follow: bool) -> Finding | None:
-    """The first secret below `top` from which the search would print."""
-    for path, finding in walker.protected_in(top, changing=False, follow=follow):
-        if reach.opens(path, paths.absolute(top, os.sep)) and query.prints_from(path):
-            if spares_secrets(query, path, walker.policy):
-                continue
-            return finding
-    return None

@@ -11,6 +11,7 @@ from hookpack.runtime._masking import MARKER_START
 from hookpack.runtime._shell.evaluate import evaluate
 from hookpack.runtime._shell.programs.effects import NOTHING, Effects
 from hookpack.runtime.shell.model import UNKNOWN, Call, ShellError, Stream
+from hookpack.runtime.text import well_formed
 from protect_files import defaults, programs
 from protect_files.policy import CREDENTIAL, READ_ONLY, SECRET, Finding, Policy
 
@@ -23,12 +24,13 @@ if TYPE_CHECKING:
 
 # Marks data that came from a file such as .env.example. A secret's mark is its Finding.
 TEMPLATE = "template"
-_PRINT_CREDENTIALS = (
+# A command without one of these prints no credential.
+_CREDENTIAL_WORDS = (
     *"auth token credential login secret pass vault sops".split(),
     "op read",
     "sts ",
 )
-_CUT_LINES = ("cut", "awk", "gawk", "sed", "grep", "egrep", "rg")
+_CUT_LINES = ("cut", "awk", "gawk", "sed", "grep", "egrep", "rg", "jq")
 _KEEP_LINES = ("cat", "grep", "egrep", "rg", "sort", "uniq", "head", "tail", "env", "printenv")
 
 
@@ -89,7 +91,7 @@ class Guard(Effects):
         return frozenset((TEMPLATE,)) if is_template else NOTHING
 
     def call(self, call: Call) -> Stream:
-        if any(word in " ".join(call.argv[:8]) for word in _PRINT_CREDENTIALS):
+        if any(word in " ".join(call.argv[:8]) for word in _CREDENTIAL_WORDS):
             from protect_files.programs.credentials import printed_credential
 
             if not self.policy.only_guard and (finding := printed_credential(call)):
@@ -98,14 +100,9 @@ class Guard(Effects):
         if not printed.marks or not (secrets := secrets_in(printed.marks)):
             return printed
         if call.program in _CUT_LINES and not self._has_reshaped:
-            from protect_files.programs.key_names import keeps_only_names, names_hide_all
+            from protect_files.programs.key_names import prints_only_names
 
-            if keeps_only_names(call) and all(s.path and names_hide_all(s.path) for s in secrets):
-                return Stream()
-        if call.program == "jq" and not self._has_reshaped:
-            from protect_files.programs.key_names import lists_json_keys
-
-            if lists_json_keys(call) and all(s.path.endswith(".json") for s in secrets):
+            if prints_only_names(call, [secret.path for secret in secrets]):
                 return Stream()
         self._has_reshaped |= call.program not in _KEEP_LINES or "-o" in call.argv
         return printed
@@ -211,10 +208,7 @@ def secrets_in(marks: Marks) -> list[Finding]:
 
 
 def check_shell(text: str, policy: Policy) -> Finding | None:
-    if not text.isascii():
-        from hookpack.runtime.text import well_formed
-
-        text = well_formed(text)
+    text = well_formed(text)
     try:
         Guard(policy, text).check(text)
     except Refused as refusal:

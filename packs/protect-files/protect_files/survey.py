@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from hookpack.runtime import _wildcards, paths
+from hookpack.runtime import _git, _wildcards, paths, process
 from hookpack.runtime._facts.mercurial import PLAIN_HG
 from hookpack.runtime._survey import Offer, Survey
 from hookpack.runtime.text import printable, shorten
@@ -38,13 +38,10 @@ def survey(project: str, options: dict[str, Any]) -> Survey:
     lines = [f"  {printable(name)}" for name in locked[:SHOWN]]
     if len(locked) > SHOWN:
         lines.append(f"  and {len(locked) - SHOWN} more")
-    note = "\n".join(
-        ["These tracked files count as secrets, so the agent cannot read them:", *lines]
-    )
+    heading = "These tracked files count as secrets, so the agent cannot read them:"
     patterns = ["/" + _wildcards.escape(name) for name in locked]
-    return Survey(
-        [note], [Offer("Are they all test fixtures, to allow?", "allow", patterns)], summary
-    )
+    offer = Offer("Are they all test fixtures, to allow?", "allow", patterns)
+    return Survey(["\n".join([heading, *lines])], [offer], summary)
 
 
 def _summary(project: str, policy: Policy) -> str:
@@ -60,8 +57,6 @@ def _tracked(project: str) -> list[str]:
     marker = paths.find_upward(project, paths.VCS_MARKERS)
     if not marker:
         return []
-    from hookpack.runtime import _git, process
-
     kind = os.path.basename(marker)
     try:
         if kind == ".git":

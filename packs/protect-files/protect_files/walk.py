@@ -66,11 +66,7 @@ class Walker:
         self.listed = read_listing(policy.project).get("secret", {})
 
     def protected_in(
-        self,
-        top: str,
-        changing: bool,
-        follow: bool = False,
-        depth: int = 999,
+        self, top: str, changing: bool, follow: bool = False, depth: int = 999
     ) -> Iterator[tuple[str, Finding]]:
         """Each protected file below `top`: its path as the walk met it, and its rule."""
         policy = self.policy

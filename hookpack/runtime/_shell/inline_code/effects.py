@@ -77,13 +77,10 @@ class Effects:
             return variable(given[0]) if given else Value(environment=True)
         if name == "dotenvvalues" and any(value.label == "stream" for value in given):
             return Value()
-        if name in _ITERATING and given and self.is_mapping(given[0]):
-            return Value()
         if calls.LOADERS.intersection(names) or name == "dotenvvalues":
             self.use("load", named.get("path") or (arguments or [Value(".env")])[0])
-            if name == "dotenvvalues":
-                return Value(name="environ", environment=True)
-            return Value(environment=name == "config")
+            mapping = "environ" if name == "dotenvvalues" else ""
+            return Value(name=mapping, environment=name in ("dotenvvalues", "config"))
         if calls.OPENERS.intersection(names):
             self._open(arguments, named)
         elif effect:
@@ -101,6 +98,8 @@ class Effects:
             self.use(use, value)
 
     def _compute(self, name: str, subject: Value, paths: list[Value], given: list[Value]) -> Value:
+        if name in _ITERATING and given and self.is_mapping(given[0]):
+            return Value()
         if name in calls.PLACES and not given:
             place = Value(calls.PLACES[name])
             place.is_path = subject.name == "path"

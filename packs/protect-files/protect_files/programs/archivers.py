@@ -10,13 +10,13 @@ from hookpack.runtime._shell.programs.rows import parse, tar_with_dashes
 from hookpack.runtime.files import read_start
 from hookpack.runtime.paths import native
 from hookpack.runtime.shell.model import Call, Stream, Word
+from protect_files.shell_guard import Guard
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator, Sequence
 
     from hookpack.runtime._shell.programs.effects import Marks
-    from protect_files.shell_guard import Guard
 
 
 def gathered(

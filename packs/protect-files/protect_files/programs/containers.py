@@ -11,10 +11,7 @@ from hookpack.runtime._shell.programs.rows import describe, parse
 from hookpack.runtime.shell.model import Call, Stream, Word
 from protect_files.programs.env_files import loaded_by
 from protect_files.programs.transfers import transfer
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from protect_files.shell_guard import Guard
+from protect_files.shell_guard import Guard
 
 _CONFIG_WITHOUT_VALUES = """-q --quiet --services --volumes --profiles --images --hash --networks
     --no-interpolate"""

@@ -6,11 +6,11 @@ import os
 
 from hookpack.runtime._shell.programs.effects import NOTHING, path_of
 from hookpack.runtime.shell.model import Call, Stream
+from protect_files.shell_guard import Guard
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hookpack.runtime._shell.programs.effects import Marks
-    from protect_files.shell_guard import Guard
 
 # These load ./.env unless they are told of another file.
 _LOADERS = ("dotenv", "dotenvx", "dotenv-cli", "env-cmd", "pipenv", "bun")

@@ -11,13 +11,13 @@ from hookpack.runtime._shell.programs.find_expression import Expression
 from hookpack.runtime._shell.programs.rows import parse
 from hookpack.runtime.shell.model import UNKNOWN, Call, Stream, Word, marked
 from protect_files.programs.names import listing
+from protect_files.shell_guard import Guard
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from hookpack.runtime._shell.programs.effects import Marks
-    from protect_files.shell_guard import Guard
 
 MAX_RUNS = 100
 _FD_RUNNERS = ("-x", "--exec", "-X", "--exec-batch")

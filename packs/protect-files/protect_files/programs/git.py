@@ -7,10 +7,7 @@ from hookpack.runtime._shell.programs.arguments import Arguments
 from hookpack.runtime._shell.programs.effects import path_of
 from hookpack.runtime._shell.programs.rows import parse
 from hookpack.runtime.shell.model import Call, Stream
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from protect_files.shell_guard import Guard
+from protect_files.shell_guard import Guard
 
 _PRINT_CHANGES = "annotate blame cat-file diff difftool log show whatchanged"
 _TOUCH_FILES = "add apply archive checkout clean grep ls-files mv restore rev-parse rm stage stash"

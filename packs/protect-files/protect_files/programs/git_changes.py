@@ -7,12 +7,12 @@ import os
 from hookpack.runtime._shell.programs.arguments import Arguments
 from hookpack.runtime._shell.programs.effects import NOTHING, is_folder, path_of
 from hookpack.runtime.shell.model import Call, Stream, Word
+from protect_files.shell_guard import Guard
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hookpack.runtime._shell.programs.effects import Marks
     from protect_files.programs.repository import Repository
-    from protect_files.shell_guard import Guard
 
 _LOG_VALUED = """-n --max-count --skip -S -G -L --grep --author --since --after --until --before
     --output"""

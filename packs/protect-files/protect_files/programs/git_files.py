@@ -10,11 +10,9 @@ from hookpack.runtime._shell.programs.effects import is_folder, path_of
 from hookpack.runtime._shell.programs.rows import parse
 from hookpack.runtime.shell.model import UNKNOWN, Call, Stream, Word
 from protect_files.policy import GUARD, READ_ONLY
+from protect_files.programs.names import listing
 from protect_files.programs.repository import SECONDS, Repository
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from protect_files.shell_guard import Guard
+from protect_files.shell_guard import Guard, Refused
 
 _PLACEHOLDER = "/.claude/hookpack/.keep"  # Holds nothing, and the next prompt puts it back.
 
@@ -125,7 +123,6 @@ def clean(call: Call, guard: Guard) -> Stream:
 def _may_clean_protected(call: Call, guard: Guard, with_ignored: bool) -> bool:
     """A first look, by the status that protect-work needs anyway."""
     from hookpack.runtime import _git, process
-    from protect_files.shell_guard import Refused
 
     top = Repository(call.cwd, guard).top
     try:
@@ -162,8 +159,6 @@ def _remove_untracked(call: Call, guard: Guard, words: list[str]) -> None:
 
 
 def ls_files(call: Call, guard: Guard) -> Stream:
-    from protect_files.programs.names import listing
-
     if not guard.has_pipes:
         return Stream()
     arguments, repository = Arguments(call.argv[1:]), Repository(call.cwd, guard)
@@ -175,8 +170,6 @@ def ls_files(call: Call, guard: Guard) -> Stream:
 
 
 def rev_parse(call: Call, guard: Guard) -> Stream:
-    from protect_files.programs.names import listing
-
     top = Repository(call.cwd, guard).top
     answers = {
         "--show-toplevel": top,

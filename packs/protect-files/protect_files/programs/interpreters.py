@@ -6,11 +6,11 @@ from hookpack.runtime._shell.programs.arguments import after
 from hookpack.runtime._shell.programs.effects import NOTHING
 from hookpack.runtime._shell.programs.interpreters import inline_code, parse_interpreter, uses_in
 from hookpack.runtime.shell.model import Call, Stream
+from protect_files.shell_guard import Guard
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hookpack.runtime._shell.programs.effects import Marks
-    from protect_files.shell_guard import Guard
 
 _ENVIRONMENT = ("environ", "getenv", "process.env", "Deno.env", "Bun.env", "ENV")
 _PRINTING = ("print", "console.", "puts", "echo", "stdout", "say ", "p ENV", "var_dump")

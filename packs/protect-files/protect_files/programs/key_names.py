@@ -2,13 +2,22 @@
 
 from __future__ import annotations
 
+from hookpack.runtime._masking.formats import read_text, secrets_in
+from hookpack.runtime._masking.masker import Masker
+from hookpack.runtime._masking.pasted import pasted_secrets
 from hookpack.runtime._shell.programs.rows import parse
 from hookpack.runtime.shell.model import Call
 
 _AWK_SCRIPTS = ("{print$1}", "{print$1;}", '{print$1"="}')
 
 
-def keeps_only_names(call: Call) -> bool:
+def prints_only_names(call: Call, files: list[str]) -> bool:
+    if call.program == "jq":
+        return _lists_json_keys(call) and all(file.endswith(".json") for file in files)
+    return _keeps_only_names(call) and all(file and _names_hide_all(file) for file in files)
+
+
+def _keeps_only_names(call: Call) -> bool:
     usage = parse(call.program, call.argv[1:])
     scripts = usage.having("script")
     if usage.family == "cut":
@@ -33,7 +42,7 @@ def keeps_only_names(call: Call) -> bool:
     return False
 
 
-def lists_json_keys(call: Call) -> bool:
+def _lists_json_keys(call: Call) -> bool:
     """Such as `jq keys` and `jq '.auths | keys[]'`."""
     scripts = parse(call.program, call.argv[1:]).having("script")
     if len(scripts) != 1:
@@ -43,12 +52,8 @@ def lists_json_keys(call: Call) -> bool:
     return is_path and last.removesuffix("[]") in ("keys", "keys_unsorted")
 
 
-def names_hide_all(path: str) -> bool:
+def _names_hide_all(path: str) -> bool:
     """False if a secret is elsewhere than after a line's first `=`, as the lines of a key are."""
-    from hookpack.runtime._masking.formats import read_text, secrets_in
-    from hookpack.runtime._masking.masker import Masker
-    from hookpack.runtime._masking.pasted import pasted_secrets
-
     text = read_text(path)
     lines = [line.strip() for line in text.split(b"\n")]
     if not all(b"=" in line or line[:1] in b"#[" for line in lines):

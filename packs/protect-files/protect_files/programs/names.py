@@ -7,12 +7,12 @@ import os
 from hookpack.runtime._shell.programs.arguments import Arguments
 from hookpack.runtime._shell.programs.effects import is_folder, path_of
 from hookpack.runtime.shell.model import UNKNOWN, Call, Stream
+from protect_files.shell_guard import Guard
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
-    from protect_files.shell_guard import Guard
 
 MAX_LISTED = 500
 
@@ -23,12 +23,10 @@ def listing(names: Iterable[str]) -> Stream:
 
 
 def ls(call: Call, guard: Guard) -> Stream:
-    if not guard.has_pipes:
-        return Stream()
     arguments = Arguments(call.argv[1:])
-    names: list[str] = [*arguments.operands] or ["."]
-    if arguments.has("-l"):
+    if not guard.has_pipes or arguments.has("-l"):
         return Stream()
+    names: list[str] = [*arguments.operands] or ["."]
     folder = path_of(names[0], call.cwd)
     if len(names) == 1 and is_folder(folder) and not arguments.has("-d"):
         names = sorted(os.listdir(folder)) if os.access(folder, os.R_OK) else []

@@ -10,10 +10,8 @@ from hookpack.runtime._shell.programs.arguments import Arguments
 from hookpack.runtime._shell.programs.effects import path_of
 from hookpack.runtime._shell.programs.rows import parse
 from hookpack.runtime.shell.model import Call, Stream, Word
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from protect_files.shell_guard import Guard
+from protect_files.checkouts import ask
+from protect_files.shell_guard import Guard
 
 # What sweeps away ignored files, which secrets nearly always are.
 _SWEEPS = {
@@ -57,8 +55,6 @@ def vcs(call: Call, guard: Guard) -> Stream:
 
 def _remove_unversioned(folder: str, guard: Guard) -> None:
     """Subversion leaves what it ignores."""
-    from protect_files.checkouts import ask
-
     if secrets := list(guard.notable(folder)):
         lines = ask("svn", "status", "--", folder + "@").splitlines()
         unversioned = [os.path.normpath(line[8:]) for line in lines if line.startswith("?")]

@@ -5,10 +5,7 @@ from __future__ import annotations
 from hookpack.runtime._shell.programs.rows import parse
 from hookpack.runtime.shell.model import Call, Stream, Word
 from protect_files.policy import GUARD, Finding
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from protect_files.shell_guard import Guard
+from protect_files.shell_guard import Guard
 
 
 def hookpack(call: Call, guard: Guard) -> Stream:

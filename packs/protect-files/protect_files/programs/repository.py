@@ -5,12 +5,12 @@ from __future__ import annotations
 import os
 
 from hookpack.runtime import _wildcards, paths
+from protect_files.shell_guard import Guard
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
 
-    from protect_files.shell_guard import Guard
 
 SECONDS = 2
 MAX_ASKED = 500

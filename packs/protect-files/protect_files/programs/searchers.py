@@ -12,14 +12,13 @@ from hookpack.runtime._shell.programs.rows import parse
 from hookpack.runtime.shell.model import UNKNOWN, Call, Stream, Word
 from protect_files.programs.names import listing
 from protect_files.search import Reach, spares_secrets
-from protect_files.shell_guard import secrets_in
+from protect_files.shell_guard import Guard, secrets_in
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
     from hookpack.runtime._shell.programs.effects import Marks
-    from protect_files.shell_guard import Guard
 
 _LISTS_FILES = "-l --files-with-matches --name-only --files"
 _READS_IGNORED = "--no-ignore --no-ignore-files"
@@ -86,9 +85,9 @@ def _search(
         # A secret that the agent has named is refused whether or not a line matches today.
         if word in guard.text or word.startswith(("/dev/", guard.policy.home + "/.")):
             marks |= shown(guard.marks_of(word, call))
-    found = (path for path in opened() if not prints_lines or shown(guard.contents(path)))
     if marks:
         return Stream(marks=marks)
+    found = (path for path in opened() if not prints_lines or shown(guard.contents(path)))
     printed = report(arguments, query, found, guard)
     for finding in secrets_in(printed.marks) if reach else ():
         option = "-g '!{}'" if call.program == "rg" else "--exclude='{}'"
@@ -119,14 +118,12 @@ class _GrepReach(Reach):
             return False
         is_own = any(paths.relative(path, root) for root in self.roots)
         globs = [glob for option, glob in self.rules if option == "--include"]
-        if not self.skips_ignored or not is_own:
+        is_included = any(_wildcards.matches(glob, os.path.basename(path)) for glob in globs)
+        if not self.skips_ignored or not is_own or is_included:
             return True
         from hookpack.runtime._ignores import Ignores
 
-        name = os.path.basename(path)
-        return any(_wildcards.matches(glob, name) for glob in globs) or not Ignores().covers(
-            path, top
-        )
+        return not Ignores().covers(path, top)
 
     def takes_operand(self, path: str) -> bool:
         return self.takes(path, False)
@@ -148,9 +145,8 @@ def grep(call: Call, guard: Guard) -> Stream:
     recursive = arguments.has("-r -R --recursive --dereference-recursive")
     recursive |= call.program == "rgrep" or "recurse" in arguments.values("-d --directories")
     syntax = {"egrep": "extended", "fgrep": "fixed"}.get(call.program, "basic")
-    return _search(
-        call, guard, arguments, syntax, _GrepReach(arguments, guard) if recursive else None
-    )
+    reach = _GrepReach(arguments, guard) if recursive else None
+    return _search(call, guard, arguments, syntax, reach)
 
 
 def ripgrep(call: Call, guard: Guard) -> Stream:

@@ -6,15 +6,16 @@ import os
 
 from hookpack.runtime import _wildcards
 from hookpack.runtime._shell.programs.arguments import Arguments
+from hookpack.runtime._shell.programs.copying import overwrite_tree
 from hookpack.runtime._shell.programs.effects import is_folder, path_of
 from hookpack.runtime._shell.programs.rows import parse
 from hookpack.runtime.shell.model import Call, Stream, Word
+from protect_files.programs.archivers import gathered, lines_of, matches_a_run
+from protect_files.shell_guard import Guard
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
-
-    from protect_files.shell_guard import Guard
 
 
 def _is_remote(name: str) -> bool:
@@ -30,9 +31,6 @@ def transfer(
     follow: bool = True,
 ) -> Stream:
     """Copy sources to a destination, where either end may be `host:path` or a URL."""
-    from hookpack.runtime._shell.programs.copying import overwrite_tree
-    from protect_files.programs.archivers import gathered
-
     *sources, destination = operands or [Word("")]
     for source in sources:
         if source == "-":
@@ -65,11 +63,13 @@ def rsync(call: Call, guard: Guard) -> Stream:
         return Stream()
     # rsync obeys the first rule that matches, and gitignore the last.
     rules = Patterns(reversed(_rsync_rules(arguments, call, guard)))
+    # Unlike gitignore, rsync lets `a/b` match at any depth.
+    with_folders = [glob for glob in arguments.values("--exclude") if "/" in glob.strip("/")]
 
     def is_excluded(source: str, name: str) -> bool:
         kept = len(source) if source.endswith(("/", ".")) else len(os.path.dirname(source))
         below = name[kept:].lstrip("/")
-        return rules.matches(below) or _matches_a_tail(arguments.values("--exclude"), below)
+        return rules.matches(below) or matches_a_run(with_folders, below)
 
     if any(name.startswith("--delete") for name, _ in arguments.options):
         _delete_extras(arguments.operands, call, guard, rules.matches)
@@ -77,16 +77,7 @@ def rsync(call: Call, guard: Guard) -> Stream:
     return transfer(arguments.operands, call, guard, is_excluded, follow)
 
 
-def _matches_a_tail(globs: list[Word], name: str) -> bool:
-    """Unlike gitignore, rsync lets `a/b` match at any depth."""
-    from protect_files.programs.archivers import matches_a_run
-
-    return matches_a_run([glob for glob in globs if "/" in glob.strip("/")], name)
-
-
 def _rsync_rules(arguments: Arguments, call: Call, guard: Guard) -> list[str]:
-    from protect_files.programs.archivers import lines_of
-
     rules: list[str] = []
     for option, value in arguments.options:
         kind, _, rest = value.partition(" ")

@@ -6,10 +6,7 @@ import os
 
 from hookpack.runtime._shell.programs.effects import path_of
 from hookpack.runtime.shell.model import Call, Stream
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from protect_files.shell_guard import Guard
+from protect_files.shell_guard import Guard
 
 # An option with one of these in its name says what the file is for: to be used, or left out.
 _PURPOSES = """env key cert cred identity config secret token pass auth ssl tls pem p12 pfx netrc

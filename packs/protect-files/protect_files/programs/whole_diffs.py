@@ -10,12 +10,13 @@ from hookpack.runtime._shell.programs.arguments import Arguments, after
 from hookpack.runtime._shell.programs.effects import NOTHING
 from hookpack.runtime.shell.model import UNKNOWN, Call, Word
 from protect_files.defaults import may_be_secret
-from protect_files.policy import SECRET, Finding
+from protect_files.policy import HOLDS_CREDENTIAL, SECRET, Finding, Policy
+from protect_files.programs.git_index import may_track_secret
+from protect_files.shell_guard import Guard
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hookpack.runtime._shell.programs.effects import Marks
-    from protect_files.shell_guard import Guard
 
 MAX_COMMITS = 2000
 _MAX_SHOWN = 50
@@ -39,19 +40,18 @@ def in_git_diff(subcommand: str, arguments: Arguments, call: Call, guard: Guard)
     revisions = words[: len(words) - len(specs[1:])]
     if _names_only_files(words, specs[1:], cwd):
         return NOTHING
-    if subcommand == "diff" and not revisions and not arguments.has("--cached --staged"):
-        from protect_files.programs.git_index import may_track_secret
-
-        if not guard.policy.custom and not may_track_secret(top):
-            return NOTHING
+    is_unstaged = subcommand == "diff" and not revisions and not arguments.has("--cached --staged")
+    if is_unstaged and not guard.policy.custom and not may_track_secret(top):
+        return NOTHING
     from protect_files.programs.repository import ask_git
 
     chosen = _choosing_options(subcommand, arguments, call)
     names = ask_git(cwd, subcommand, "--name-only", *_QUIET, *chosen, *revisions, *specs)
-    for name, (finding, commits) in _secret_files(names, top, guard).items():
-        again = ["show", "--format=", *commits] if commits else ["diff", *chosen]
-        if not commits:
-            again += [word for word in revisions if not _is_pathspec(word, cwd)]
+    for name, (finding, commits) in _secret_files(names, top, guard.policy).items():
+        if commits:
+            again = ["show", "--format=", *commits]
+        else:
+            again = ["diff", *chosen, *(word for word in revisions if not _is_pathspec(word, cwd))]
         if _shows_secret(ask_git(cwd, *again, *_QUIET, "--", f":(top,literal){name}"), finding):
             leave_out = f"':(top,exclude){name}'"
             route = f"Add `-- {leave_out}` to leave it out, or use --stat"
@@ -70,9 +70,8 @@ def in_other_diff(program: str, call: Call, guard: Guard) -> Marks:
     cwd = os.path.normpath(guard.known(call.cwd))
     revisions = arguments.values("-r --rev -c --change")
     operands = [] if call.program == "export" else arguments.operands
-    tops = [paths.absolute(word, cwd) for word in operands] or [
-        paths.work_root(cwd, cwd) if program == "hg" else cwd
-    ]
+    whole = paths.work_root(cwd, cwd) if program == "hg" else cwd
+    tops = [paths.absolute(word, cwd) for word in operands] or [whole]
     for path in (path for top in tops if os.path.isdir(top) for path in guard.notable(top)):
         if not (finding := guard.policy.on_read(path)):
             continue
@@ -117,32 +116,23 @@ def _is_pathspec(word: str, cwd: str) -> bool:
     return word.startswith(":") or "*" in word or os.path.exists(os.path.join(cwd, word))
 
 
-def _secret_files(names: str, top: str, guard: Guard) -> dict[str, tuple[Finding, list[str]]]:
+def _secret_files(names: str, top: str, policy: Policy) -> dict[str, tuple[Finding, list[str]]]:
     """Each secret file in git's list of names, with the commits that change it."""
     commits: dict[str, list[str]] = {}
     current: list[str] = []
     for line in filter(None, names.split("\n")):
         if line.startswith("\x01"):
             current = [line[1:]]
-        elif (
-            guard.policy.custom
-            or may_be_secret(line.lower().rpartition("/")[2])
-            or "secrets/" in line
-        ):
+        elif policy.custom or may_be_secret(line.lower().rpartition("/")[2]) or "secrets/" in line:
             commits.setdefault(line, []).extend(current)
     found = {}
     for name, changing in commits.items():
         path = os.path.join(top, name)
-        finding = guard.policy.on_read(path)
-        # A file that is secret for its content may have been deleted or cleaned since.
-        is_allowed = guard.policy.custom and guard.policy.custom.find("allow", path, False)
-        if (
-            not finding
-            and not is_allowed
-            and not guard.policy.only_guard
-            and not os.path.exists(path)
-        ):
-            finding = Finding(path, SECRET, "files that hold a credential")
+        finding = policy.on_read(path)
+        # A file that is secret for its content may have been deleted since.
+        is_gone = not policy.only_guard and not os.path.exists(path)
+        if not finding and is_gone and not policy.pattern("allow", path):
+            finding = Finding(path, SECRET, HOLDS_CREDENTIAL)
         if finding:
             found[name] = finding, changing[:_MAX_SHOWN]
     return found

@@ -3,18 +3,14 @@
 from __future__ import annotations
 
 from hookpack.runtime.shell.model import Call, Stream, Word
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from protect_files.shell_guard import Guard
+from protect_files.programs.interpreters import run_code
+from protect_files.shell_guard import Guard
 
 _GREP_OPTIONS = {"i": "-i", "v": "-v", "m": "-l", "l": "-F"}
 
 
 def cmd(call: Call, guard: Guard) -> Stream:
     """PowerShell has cmd's commands as aliases. Git Bash spells the switch `//c`."""
-    from protect_files.programs.interpreters import run_code
-
     words = call.argv[1:]
     while words and words[0].startswith("/") and len(words[0].strip("/")) == 1:
         words = words[1:]
