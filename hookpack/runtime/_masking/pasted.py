@@ -18,6 +18,7 @@ from hookpack.runtime._masking.values import (
 
 _SEPARATORS = bytes.maketrans(b"\"'`,;()<>{}[]", b" " * 13)
 _TOKEN_BYTES = byte_table(ALPHANUMERIC + b"-_.", ALPHANUMERIC + b"-_.")
+_DUMMY_SIGNS = (b"example", b"abc123")
 _LINKING_WORDS = (b"=", b":", b"is", b"to")
 
 
@@ -51,7 +52,7 @@ def printed_secrets(text: bytes) -> list[Secret]:
             elif _names_lasting_credential(before) and random_runs(word) and not is_commit_id(word):
                 found += secrets_of(before.rstrip(b":="), word)
     found = [secret for secret in found if _is_value(secret)] + _well_known(text)
-    return [secret for secret in found if b"example" not in secret.value.lower()]
+    return [secret for secret in found if not any(map(secret.value.lower().count, _DUMMY_SIGNS))]
 
 
 def _well_known(text: bytes) -> list[Secret]:

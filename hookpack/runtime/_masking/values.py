@@ -83,6 +83,12 @@ class Secret:
         self.is_word = is_word
         self.piece = piece
 
+    def is_weak(self) -> bool:
+        """Made of words, unlike a token or a key, and yet masked wherever it stands."""
+        value = self.value
+        is_strong = is_random(value) or random_runs(value) or is_token(value) or b"\n" in value
+        return not self.is_word and not is_strong
+
 
 def secrets_of(name: bytes, value: bytes) -> list[Secret]:
     if len(value) < SHORTEST:
@@ -122,7 +128,9 @@ def credential(name: bytes, value: bytes) -> list[Secret]:
         return []
     shape = value.translate(SHAPES)
     if shape.count(b"0"):
-        return [Secret(name, value, is_word=len(value) < 12 and not shape.strip(b"0 "))]
+        is_number = len(value) < 12 and not shape.strip(b"0 ")
+        is_stock = value.lower().rstrip(b"!").removesuffix(b"123") in _STOCK_WORDS
+        return [Secret(name, value, is_word=is_number or is_stock)]
     words = value.lower().translate(_WORDS).split()
     if _STOCK_WORDS.issuperset(words) or not _PLACEHOLDERS.isdisjoint(words):
         return []

@@ -31,7 +31,7 @@ def is_ignored_token_file(path: str) -> bool:
     """Whether it is made of assignments, one of them a token, and kept out of version control."""
     data = read_start(path, _MAX_SETTINGS).replace(b"\0", b"").lower()
     if len(data) < _MAX_BARE and len(data.split()) == 1 and _is_bare_password(path):
-        return _is_ignored(path)
+        return is_ignored(path)
     if len(data) == _MAX_SETTINGS or not any(map(data.count, _SIGNS)):
         return False
     from hookpack.runtime._masking.formats import assigned_secrets, assignments, read_text
@@ -46,7 +46,7 @@ def is_ignored_token_file(path: str) -> bool:
     is_token = any(
         not (s.is_guess or s.is_word or s.value.translate(None, b"-_").isalpha()) for s in secrets
     )
-    return is_token and _is_ignored(path)
+    return is_token and is_ignored(path)
 
 
 def _is_bare_password(path: str) -> bool:
@@ -58,7 +58,7 @@ def _is_bare_password(path: str) -> bool:
     return any(not secret.is_word for secret in secrets_in(read_text(path), path))
 
 
-def _is_ignored(path: str) -> bool:
+def is_ignored(path: str) -> bool:
     if not (marker := paths.find_upward(os.path.dirname(path), paths.VCS_MARKERS)):
         return False
     top, kind = os.path.split(marker)

@@ -76,7 +76,7 @@ class Policy:
     def is_worked_on(self, path: str) -> bool:
         """Ordinary settings with a token among them, which masking lets be searched and linted."""
         finding = self.on_read(path) if self.can_mask else None
-        return finding is not None and finding.rule == _IGNORED_TOKEN
+        return finding is not None and finding.rule in (_IGNORED_TOKEN, HOLDS_CREDENTIAL)
 
     def on_edit(self, path: str) -> Finding | None:
         """What must be done before this file is written in place."""

@@ -21,20 +21,44 @@ if TYPE_CHECKING:
 
 _OUTPUT = 3  # The descriptor by which the trap passes on the shell's output.
 _MAX_BYTES = 64 << 20
+# It prints nothing and keeps the exit status. A command may set an EXIT trap of its own: zsh has a
+# hook that this leaves alone, and in bash a function puts ours first. Since a function would change
+# what the other kinds of trap do, only a command that names EXIT and none of those gets it. The
+# empty quotes keep these patterns from matching themselves.
+_SCRIPT = """
+_hookpack_mask() { [ "$1" = 0 ] || LAUNCH || :; return "$1"; }
+_hookpack_exit='{ _hookpack_mask $? && :; } 3>&1 >/dev/null 2>&1'
+if [ -n "${ZSH_VERSION-}" ]; then
+  zshexit() { eval "$_hookpack_exit"; }
+else
+  builtin trap "$_hookpack_exit" EX''IT
+  case ${BASH_EXECUTION_STRING-} in
+    *RET''URN* | *' DE''BUG'[\\ \\;]* | *' ER''R'[!A-Z]*) ;;
+    *EX''IT*)
+      trap() {
+        builtin trap "$@" || return
+        [ "${1-}" != -- ] || shift
+        case "$BASH_SUBSHELL ${*:2} " in 0*' EX''IT '*)
+          [[ ${1-} == -?* ]] || builtin trap "$_hookpack_exit; ${1#-}" EX''IT
+        esac
+      }
+  esac
+fi
+"""
 
 
 def set_trap(event: Event) -> None:
     """The client runs what is in this file before each command."""
     if not (env_file := os.getenv("CLAUDE_ENV_FILE")) or sys.platform == "win32":
         return
-    line = os.fsencode(f"trap {shell_word(_on_exit(event))} EXIT\n")
-    if line not in read_start(env_file, _MAX_BYTES):
+    script = os.fsencode(_SCRIPT.replace("LAUNCH", _launch_command(event)))
+    if script not in read_start(env_file, _MAX_BYTES):
         with open(env_file, "ab") as file:
-            file.write(b"\n" + line)
+            file.write(script)
 
 
-def _on_exit(event: Event) -> str:
-    """It prints nothing and keeps the exit status, whatever the command did to the shell."""
+def _launch_command(event: Event) -> str:
+    """It works whatever the command did to the shell."""
     payload = {
         "hook_event_name": "PostToolUseFailure",
         "session_id": event.session_id,
@@ -48,8 +72,7 @@ def _on_exit(event: Event) -> str:
         *("/bin/sh", "-c", 'cd "$0" && export OLDPWD && . ./run.sh', event.pack.root),
         *_launcher_words(event),
     ]
-    run = f"\\printf %s {shell_word(dumps(payload))} | {' '.join(map(shell_word, launcher))}"
-    return f"{{ [ $? = 0 ] || {run} || :; }} {_OUTPUT}>&1 >/dev/null 2>&1"
+    return f"\\printf %s {shell_word(dumps(payload))} | {' '.join(map(shell_word, launcher))}"
 
 
 def _launcher_words(event: Event) -> list[str]:

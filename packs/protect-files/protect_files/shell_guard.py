@@ -25,11 +25,7 @@ if TYPE_CHECKING:
 # Marks data that came from a file such as .env.example. A secret's mark is its Finding.
 TEMPLATE = "template"
 # A command without one of these prints no credential.
-_CREDENTIAL_WORDS = (
-    *"auth token credential login secret pass vault sops".split(),
-    "op read",
-    "sts ",
-)
+_CREDENTIAL_WORDS = "auth,token,credential,login,secret,pass,vault,sops,op read,sts ".split(",")
 _CUT_LINES = ("cut", "awk", "gawk", "sed", "grep", "egrep", "rg", "jq")
 _KEEP_LINES = ("cat", "grep", "egrep", "rg", "sort", "uniq", "head", "tail", "env", "printenv")
 
@@ -157,17 +153,16 @@ class Guard(Effects):
                     raise Refused(finding)
 
     def _is_scratch(self, finding: Finding) -> bool:
-        """A lock file or a clone in build output or a temporary folder is nobody's work.
+        """Whether it is protected by default, but is nobody's work."""
+        from protect_files.contents import is_copy_of_template, is_ignored
 
-        Nor is a `.env` that is still a copy of its template.
-        """
         if finding.tier == SECRET and finding.rule.startswith(".env"):
-            from protect_files.contents import is_copy_of_template
-
             return is_copy_of_template(finding.path)
-        is_default = finding.rule in LOCK_FILES or finding.rule[:-3] in defaults.VCS_FOLDERS
-        if finding.tier != READ_ONLY or not is_default:
+        is_clone = finding.rule.removesuffix("/**") in defaults.VCS_FOLDERS
+        if finding.tier != READ_ONLY or not (is_clone or finding.rule in LOCK_FILES):
             return False
+        if not is_clone and is_ignored(finding.path):
+            return True
         for root in (*reversed(self.policy.roots()), self.policy.home):
             if (below := paths.relative(finding.path, root)) is not None:
                 return not defaults.BUILD_FOLDERS.isdisjoint(below.split("/")[:-1])

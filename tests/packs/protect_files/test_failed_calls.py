@@ -35,6 +35,21 @@ def test_a_failed_commands_output_is_masked_and_keeps_its_status(box, shell):
     assert "API_KEY from .env in the output of a failed command" in box.hookpack("log").stdout
 
 
+@pytest.mark.parametrize("shell", ["bash", "zsh"])
+def test_a_commands_own_exit_trap_runs_as_well(box, shell):
+    box.write("show.sh", "cat .env; exit 3")
+    session = run(
+        box,
+        "set -e; trap 'echo cleaned $?' EXIT INT; sh show.sh",
+        "trap 'echo cleaned' EXIT; trap - EXIT; sh show.sh",
+        "trap 'echo cleaned $?' EXIT; (trap 'echo inner' EXIT); echo done",
+        env={"SHELL": need(shell)},
+    )
+    shown = f"Exit code 3\nAPI_KEY={MARKER}\nNODE_ENV=development"
+    texts = [result.text for result in session.tool_results]
+    assert texts == [f"{shown}\ncleaned 3", shown, "inner\ndone\ncleaned 0"]
+
+
 def test_at_user_scope_too(box):
     box.hookpack("uninstall", "protect-files", "--yes")
     box.install("protect-files", scope="user")

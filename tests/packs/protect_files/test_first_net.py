@@ -111,6 +111,20 @@ def test_a_secret_may_be_copied_to_its_place_in_a_worktree(box):
     assert box.tool("Bash", command="cp .env ../fix").blocked
 
 
+def test_ordinary_work_near_protected_files(box):
+    box.git("init")
+    box.write(".gitignore", "Cargo.lock\n*.tfvars\n")
+    for name in ("Cargo.lock", "uv.lock"):
+        box.write(name, "version = 3")
+    box.write(".env.local", f"API_KEY={VALUE}")
+    box.write("a.tfvars", f'region = "eu"\ndb_password = "{VALUE}"')
+    box.install("protect-files")
+    for command in ("rm Cargo.lock", "grep region a.tfvars", "bin/godotenv -f .env.local true"):
+        assert not box.tool("Bash", command=command).blocked, command
+    for command in ("rm uv.lock", "grep password a.tfvars", "bin/show -f .env.local"):
+        assert box.tool("Bash", command=command).blocked, command
+
+
 def test_an_mcp_resource_with_a_file_address(shop):
     assert shop.tool(
         "ReadMcpResourceTool", server="x", uri=(shop.project / ".env").as_uri()

@@ -23,7 +23,8 @@ def unknown(call: Call, guard: Guard) -> Stream:
         if "=" in word:
             option, _, value = word.partition("=")
         previous = word if word.startswith("-") and "=" not in word else ""
-        if previous or _is_used(option) or option in _MESSAGES:
+        is_loaded = "dotenv" in call.program and option == "-f"
+        if previous or is_loaded or _is_used(option) or option in _MESSAGES:
             continue
         if word.startswith("/dev/fd/"):
             guard.sends(word.marks)
