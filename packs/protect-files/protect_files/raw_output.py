@@ -21,37 +21,41 @@ if TYPE_CHECKING:
 
 _OUTPUT = 3  # The descriptor by which the trap passes on the shell's output.
 _MAX_BYTES = 64 << 20
-# It prints nothing and keeps the exit status. A command may set an EXIT trap of its own: zsh has a
-# hook that this leaves alone, and in bash a function puts ours first. Since a function would change
-# what the other kinds of trap do, only a command that names EXIT and none of those gets it. The
-# empty quotes keep these patterns from matching themselves.
+# It prints nothing and keeps the exit status. A command may set an EXIT trap of its own. zsh has a
+# hook that such a trap leaves alone, and in bash a function puts ours before it. The function would
+# change the other kinds of trap, so a command that names one goes without. The empty quotes keep
+# the patterns from matching themselves.
 _SCRIPT = """
-_hookpack_mask() { [ "$1" = 0 ] || LAUNCH || :; return "$1"; }
-_hookpack_exit='{ _hookpack_mask $? && :; } 3>&1 >/dev/null 2>&1'
+_hookpack_mask() { [ "$1" = 0 ] || [ "${ZSH_SUBSHELL-0}" != 0 ] || LAUNCH || :; return "$1"; };
 if [ -n "${ZSH_VERSION-}" ]; then
-  zshexit() { eval "$_hookpack_exit"; }
+  zshexit() { ON_EXIT; };
 else
-  builtin trap "$_hookpack_exit" EX''IT
+  trap 'ON_EXIT' EX''IT;
   case ${BASH_EXECUTION_STRING-} in
-    *RET''URN* | *' DE''BUG'[\\ \\;]* | *' ER''R'[!A-Z]*) ;;
+    *RET''URN* | *' DE''BUG'[!A-Z_=]* | *' ER''R'[!A-Z_=]*) ;;
     *EX''IT*)
       trap() {
-        builtin trap "$@" || return
-        [ "${1-}" != -- ] || shift
-        case "$BASH_SUBSHELL ${*:2} " in 0*' EX''IT '*)
-          [[ ${1-} == -?* ]] || builtin trap "$_hookpack_exit; ${1#-}" EX''IT
-        esac
-      }
-  esac
+        builtin trap "$@" || return;
+        {
+          [ "${1-}" != -- ] || shift;
+          case "$BASH_SUBSHELL ${*:2} " in 0*' EX''IT '*)
+            [[ ${1-} == -?* ]] || builtin trap 'ON_EXIT; '"${1#-}" EX''IT;
+          esac;
+        } 2>/dev/null;
+      };
+  esac;
 fi
 """
+_ON_EXIT = f"{{ _hookpack_mask $? && :; }} {_OUTPUT}>&1 >/dev/null 2>&1"
 
 
 def set_trap(event: Event) -> None:
     """The client runs what is in this file before each command."""
     if not (env_file := os.getenv("CLAUDE_ENV_FILE")) or sys.platform == "win32":
         return
-    script = os.fsencode(_SCRIPT.replace("LAUNCH", _launch_command(event)))
+    # In one line, since the shell's errors count its lines with the command's.
+    line = " ".join(_SCRIPT.split()).replace("ON_EXIT", _ON_EXIT)
+    script = os.fsencode(f"\n{line.replace('LAUNCH', _launch_command(event))}\n")
     if script not in read_start(env_file, _MAX_BYTES):
         with open(env_file, "ab") as file:
             file.write(script)
