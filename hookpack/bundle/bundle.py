@@ -3,7 +3,7 @@
 from collections.abc import Callable, Container, Mapping
 from typing import NamedTuple
 
-from hookpack.bundle.errors import Unsigned, WrongSigner
+from hookpack.bundle.errors import Unsigned
 from hookpack.bundle.keys import PublicKey
 from hookpack.bundle.limits import check_totals
 from hookpack.bundle.manifest import (
@@ -41,13 +41,11 @@ def seal_bundle(files: Mapping[str, bytes], sign_with: Callable[[bytes, str], by
     return open_bundle({**files, MANIFEST: manifest, SIGNATURE: signature})
 
 
-def open_bundle(
-    files: Mapping[str, bytes], signer: str | None = None, known: Container[tuple[str, bytes]] = ()
-) -> Bundle:
+def open_bundle(files: Mapping[str, bytes], known: Container[tuple[str, bytes]] = ()) -> Bundle:
     """Check names, signature and contents, and only then parse what the pack says of itself.
 
-    With `signer`, a fingerprint, any other key is refused. `known` pairs digests with signatures
-    that need no check, since they are part of hookpack. Raises a subclass of `BundleError`.
+    `known` pairs digests with signatures that need no check, since they are part of hookpack.
+    Raises a subclass of `BundleError`.
     """
     check_totals(len(files), sum(map(len, files.values())))
     check_names(files)
@@ -58,8 +56,6 @@ def open_bundle(
     manifest, signature = with_lf(files[MANIFEST]), with_lf(files[SIGNATURE])
     is_known = (digest_of(manifest), signature) in known
     key = claimed_key(signature) if is_known else verify(manifest, signature, PACK_NAMESPACE)
-    if signer is not None and key.fingerprint != signer:
-        raise WrongSigner(f"signed by {key.fingerprint}, not by {signer}")
     check_files(files, parse_manifest(manifest))
     if converted := [name for name in (MANIFEST, SIGNATURE) if b"\r\n" in files[name]]:
         raise line_ending_damage(converted)

@@ -59,10 +59,6 @@ class BadSignature(BundleError):
     """The signature was not made over these bytes."""
 
 
-class WrongSigner(BundleError):
-    """The signature is sound, but not by the expected key."""
-
-
 class ChangedFile(BundleError):
     """A file differs from the one that was signed."""
 

@@ -42,6 +42,9 @@ class Fields:
             raise self.fault(f"{key!r} is missing")
         return value
 
+    def flag(self, key: str) -> bool:
+        return self.optional(key, bool) or False
+
     def matching(self, key: str, pattern: str, words: str) -> str:
         value = self.required(key, str)
         if not re.fullmatch(pattern, value):

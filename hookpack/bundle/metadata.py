@@ -102,7 +102,7 @@ def read_metadata(files: Mapping[str, bytes]) -> Metadata:
         version=_version(plugin, "version") or NO_VERSION,
         description=plugin.optional("description", str) or "",
         entries=entries,
-        guard=pack.optional("guard", bool) or False,
+        guard=pack.flag("guard"),
         capabilities=_capabilities(pack),
         oldest_client=_version(pack, "oldest_client"),
         keywords=pack.strings("keywords"),
@@ -118,9 +118,7 @@ def _user_config(declared: Fields, files: Mapping[str, bytes]) -> dict[str, bool
     if not declared.table or not any(_OPTION_PREFIX.encode() in data for data in files.values()):
         return {}
     return {
-        _OPTION_PREFIX + re.sub(r"\W", "_", key).upper(): bool(
-            declared.child(key).optional("required", bool)
-        )
+        _OPTION_PREFIX + re.sub(r"\W", "_", key).upper(): declared.child(key).flag("required")
         for key in declared.table
     }
 
@@ -196,8 +194,8 @@ def _option(option: Fields) -> Option:
     default = option.table["default"]
     if problem := mismatch(kind, default):
         raise option.fault(f"'default' {problem}")
-    runs, loosens = (bool(option.optional(key, bool)) for key in ("runs", "loosens"))
-    return Option(kind, default, option.required("help", str), runs, loosens)
+    text = option.required("help", str)
+    return Option(kind, default, text, option.flag("runs"), option.flag("loosens"))
 
 
 def _commands(commands: Fields) -> dict[str, str]:

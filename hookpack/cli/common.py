@@ -27,6 +27,13 @@ fingerprint_option = click.option(
     metavar="FP",
     help="Trust the key with this fingerprint (SHA256:...).",
 )
+key_option = click.option(
+    "--key",
+    "key_file",
+    metavar="FILE",
+    help="An OpenSSH Ed25519 key, the .pub of one in ssh-agent, or env:NAME. "
+    "Default: the key in $HOOKPACK_SIGNING_KEY.",
+)
 
 
 def _use_managed(context: click.Context, _: click.Parameter, folder: Path | None) -> None:

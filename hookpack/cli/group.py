@@ -2,6 +2,7 @@
 
 import importlib
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -9,30 +10,41 @@ from hookpack import __version__
 from hookpack.cli.main import COMMANDS, INTERRUPTED
 from hookpack.cli.projects import NAMED
 
+_PLACES = {name: f"{name.replace('-', '_')}.command" for name in COMMANDS}
 
-class _LazyGroup(click.Group):
+
+class LazyGroup(click.Group):
+    """Imports only the command that is used."""
+
+    def __init__(self, *args: Any, places: dict[str, str], **options: Any) -> None:
+        """`places` has each command as MODULE.FUNCTION, in `commands/`."""
+        super().__init__(*args, **options)
+        self.places = places
+
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(COMMANDS)
+        return list(self.places)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in COMMANDS:
+        if cmd_name not in self.places:
             return None
-        module = importlib.import_module(f"hookpack.cli.commands.{cmd_name.replace('-', '_')}")
-        command: click.Command = module.command
+        module, _, function = f"hookpack.cli.commands.{self.places[cmd_name]}".rpartition(".")
+        command: click.Command = getattr(importlib.import_module(module), function)
         return command
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
-        if args[0] not in COMMANDS and not ctx.resilient_parsing:
+        if args[0] not in self.places and not ctx.resilient_parsing:
             from difflib import get_close_matches
 
-            for meant in get_close_matches(args[0], COMMANDS, 1, 0.75):
+            for meant in get_close_matches(args[0], self.places, 1, 0.75):
                 ctx.fail(f"No such command {args[0]!r}. Did you mean {meant}?")
         return super().resolve_command(ctx, args)
 
 
-@click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    cls=LazyGroup, places=_PLACES, context_settings={"help_option_names": ["-h", "--help"]}
+)
 @click.option(
     "-C",
     "directories",

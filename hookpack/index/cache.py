@@ -1,12 +1,12 @@
 """Downloaded bundles, named by their digest. Anything here can be deleted at any time."""
 
 import contextlib
-import hashlib
 import os
 from pathlib import Path
 
 from platformdirs import user_cache_path
 
+from hookpack.bundle.manifest import digest_of
 from hookpack.index.registry import Archive
 from hookpack.runtime.files import read_start, write_atomically
 
@@ -24,7 +24,7 @@ def cache_dir(part: str) -> Path:
 def cached_archive(archive: Archive) -> bytes | None:
     with contextlib.suppress(OSError):
         data = read_start(str(_file(archive)), archive.size)
-        if f"sha256:{hashlib.sha256(data).hexdigest()}" == archive.digest:
+        if digest_of(data) == archive.digest:
             os.utime(_file(archive))
             return data
     return None

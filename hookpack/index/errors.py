@@ -51,7 +51,11 @@ class RetiredKey(HookpackError):
     """The key signed this after it was retired."""
 
 
-class RevokedKey(HookpackError):
+class Revoked(HookpackError):
+    """The index has withdrawn a version, or the key behind it."""
+
+
+class RevokedKey(Revoked):
     """Nothing that this key signed is valid."""
 
 
@@ -59,7 +63,7 @@ class UnknownVersion(HookpackError):
     """The index has the pack, but not that version."""
 
 
-class RevokedVersion(HookpackError):
+class RevokedVersion(Revoked):
     """The index has withdrawn that version."""
 
 

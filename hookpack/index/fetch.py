@@ -8,7 +8,7 @@ from hookpack.bundle.bundle import Bundle
 from hookpack.bundle.limits import MAX_ARCHIVE_BYTES, MAX_SIGNATURE_BYTES
 from hookpack.errors import HookpackError
 from hookpack.index.cache import cached_archive, keep_archive
-from hookpack.index.errors import BadRegistry, RevokedKey, RevokedVersion, UnknownVersion
+from hookpack.index.errors import BadRegistry, Revoked, UnknownVersion
 from hookpack.index.registry import MAX_REGISTRY_BYTES, REGISTRY_FILE, Release
 from hookpack.index.sources import (
     Source,
@@ -59,7 +59,7 @@ class OpenIndex(NamedTuple):
         while version := best_version(left, specifier):
             try:
                 return self.verified.release(pack, version)
-            except (RevokedVersion, RevokedKey) as error:
+            except Revoked as error:
                 withdrawn = withdrawn or error
                 left.remove(version)
         raise withdrawn or UnknownVersion(

@@ -15,22 +15,19 @@ if TYPE_CHECKING:
     from hookpack.install.plan import Plan
 
 
-class Adviser:
-    """Advises on one plan after another, and asks git once for projects that ignore alike."""
-
-    def __init__(self) -> None:
-        self._from_git: dict[object, list[str]] = {}
-
-    def on(self, plan: "Plan") -> list[str]:
-        scope = plan.scope
-        if plan.changes and scope.is_managed:
-            return _on_deploying(scope)
-        if not (plan.changes and scope.kind.in_project):
-            return []
-        lines = advice(scope.project, scope.folder, scope.settings_file, self._from_git)
-        if not scope.kind.private and any(pack.action == "install" for pack in plan.packs):
-            lines += advice_vcs.for_git_worktrees(_checkout_root(scope.project))
-        return lines
+def advice_on_install(plan: "Plan") -> list[str]:
+    scope = plan.scope
+    if plan.changes and scope.is_managed:
+        return _on_deploying(scope)
+    if not (plan.changes and scope.kind.in_project):
+        return []
+    lines = advice(scope.project, scope.folder, scope.settings_file)
+    is_new = not scope.kind.private and any(pack.action == "install" for pack in plan.packs)
+    if is_new and (_checkout_root(scope.project) / ".git").exists():
+        lines.append(
+            "`claude --worktree` starts from origin/HEAD: these hooks must reach it first."
+        )
+    return lines
 
 
 def _on_deploying(scope: Scope) -> list[str]:
@@ -42,12 +39,7 @@ def _on_deploying(scope: Scope) -> list[str]:
     return []
 
 
-def advice(
-    project: Path,
-    folder: Path,
-    settings_file: Path,
-    from_git: dict[object, list[str]] | None = None,
-) -> list[str]:
+def advice(project: Path, folder: Path, settings_file: Path) -> list[str]:
     """Advise on an install in `folder`. Nothing is written."""
     if not (folder.is_relative_to(project) and settings_file.is_relative_to(project)):
         return []
@@ -59,11 +51,7 @@ def advice(
     root = _checkout_root(project)
     lines = []
     if (root / ".git").exists():
-        known = {} if from_git is None else from_git
-        likeness = advice_vcs.ignore_rules_in_play(layout)
-        if likeness not in known:
-            known[likeness] = advice_vcs.for_git(layout)
-        lines += known[likeness]
+        lines += advice_vcs.for_git(layout)
     if (root / ".svn").exists():
         lines += advice_vcs.for_subversion(layout)
     if (root / ".hg").exists():

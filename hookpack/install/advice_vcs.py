@@ -61,33 +61,6 @@ def for_git(layout: Layout) -> list[str]:
     ]
 
 
-def for_git_worktrees(root: Path) -> list[str]:
-    """A pack that is only now installed has reached no commit, so git need not be asked."""
-    if not (root / ".git").exists():
-        return []
-    return ["`claude --worktree` starts from origin/HEAD: these hooks must reach it first."]
-
-
-def ignore_rules_in_play(layout: Layout) -> object:
-    """Equal for two projects of which git would say the same."""
-    if not (layout.project / ".git").is_dir():
-        return layout
-    paths = f"{layout.folder}/any_pack {layout.settings} any_file".encode()
-    rules = []
-    for name in (".gitignore", f"{layout.parent}/.gitignore", ".git/info/exclude", ".git/config"):
-        text = read_start(os.path.join(layout.project, name), 2**20).lower()
-        if name == ".git/config":
-            if b"excludesfile" in text or b"[include" in text:
-                return layout
-            continue
-        for number, rule in enumerate(text.removeprefix(b"\xef\xbb\xbf").splitlines()):
-            # A rule can match only if each of its literal parts is somewhere in the paths.
-            parts = re.split(rb"\[.*\]|[*?/!\\\s]", rule)
-            if all(part in paths for part in parts) and rule.strip():
-                rules.append((name, number, rule))
-    return (layout.folder, *rules)
-
-
 def _git_ignore_rules(project: Path, paths: list[str]) -> dict[str, str] | None:
     """For each ignored path, the place and text of the rule. None if git cannot say."""
     try:

@@ -10,11 +10,12 @@ from hookpack.index.builtin import builtin_metadata, builtin_names
 from hookpack.install.merging import sides
 from hookpack.install.writes import Write, perform
 from hookpack.project.agents import AGENTS, agent_entries, agent_scopes, our_entries
-from hookpack.project.handlers import is_listed, pack_of
+from hookpack.project.handlers import pack_of
 from hookpack.project.lock import Lock, LockedAgent, LockedPack
 from hookpack.project.scopes import Scope
 from hookpack.project.small_files import read_if_present
 from hookpack.settings.edit import add_entries, remove_entries
+from hookpack.settings.entries import is_listed
 
 
 class AgentPlan(NamedTuple):

@@ -12,13 +12,12 @@ from hookpack.install.candidate import Candidate
 from hookpack.install.resolve import refuse_newer
 from hookpack.project.copies import DamagedCopy, installed_bundle, installed_runtime
 from hookpack.project.entries import owned_entries
-from hookpack.project.handlers import is_listed
 from hookpack.project.installable import check_installable
 from hookpack.project.launcher_check import is_our_runtime
 from hookpack.project.lock import BUILTIN_SOURCE, Lock, LockedPack, LockedRuntime
 from hookpack.project.scopes import Scope
 from hookpack.project.signers import is_trusted
-from hookpack.settings.entries import Entry
+from hookpack.settings.entries import Entry, is_listed
 
 
 class PackPlan(NamedTuple):

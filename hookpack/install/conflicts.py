@@ -4,13 +4,12 @@ from pathlib import Path
 
 from hookpack.errors import HookpackError
 from hookpack.install.merging import settled_lock
-from hookpack.project.entries import pack_named
+from hookpack.project.entries import pack_named, present_entries
 from hookpack.project.handlers import is_ours
 from hookpack.project.scopes import Scope, all_scopes
 from hookpack.project.small_files import read_if_present
 from hookpack.runtime.text import printable, shorten
-from hookpack.settings.document import parse_settings
-from hookpack.settings.entries import Entry, entries_of
+from hookpack.settings.entries import Entry
 
 _EVENT = "WorktreeCreate"
 
@@ -56,7 +55,6 @@ def _shared_creator(scope: Scope) -> str | None:
 
 def _entries_in(settings_file: Path) -> list[Entry]:
     try:
-        document = parse_settings(read_if_present(settings_file) or b"{}", str(settings_file))
+        return present_entries(read_if_present(settings_file), str(settings_file))
     except HookpackError:
         return []  # The client drops such a file whole.
-    return entries_of(document)

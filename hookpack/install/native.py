@@ -10,7 +10,7 @@ from hookpack.bundle.folder import read_folder
 from hookpack.bundle.limits import MAX_ARCHIVE_BYTES
 from hookpack.diagnostics import Diagnostic
 from hookpack.errors import HookpackError
-from hookpack.index.errors import RevokedKey, RevokedVersion
+from hookpack.index.errors import Revoked
 from hookpack.index.transport.location import FolderTransport
 from hookpack.index.writing.edits import open_index
 from hookpack.index.writing.marketplace import PLUGINS
@@ -84,7 +84,7 @@ def _trust_problems(bundle: Bundle, index: Path, fingerprints: Collection[str]) 
         if revoked := withdrawal(bundle, receipt):
             raise revoked
         check_policy(bundle, receipt)
-    except (RevokedVersion, RevokedKey) as error:
+    except Revoked as error:
         return [Diagnostic("revoked", f"{str(error).rstrip('.')}.", "Update the plugin.")]
     except HookpackError as error:
         return [Diagnostic("policy", str(error))]
@@ -100,7 +100,7 @@ def _receipt(bundle: Bundle, folder: Path) -> dict[str, Any] | None:
     try:
         index = open_index(lambda path: transport.read(path, MAX_ARCHIVE_BYTES))
         return index.receipt(name, index.release(name, bundle.metadata.version))
-    except (RevokedVersion, RevokedKey):
+    except Revoked:
         raise
     except HookpackError:
         return None

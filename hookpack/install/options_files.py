@@ -13,7 +13,7 @@ from hookpack.project.entries import sound_metadata
 from hookpack.project.lock import read_lock
 from hookpack.project.options import Assignment, edit_options
 from hookpack.project.options_schema import options_schema
-from hookpack.project.scopes import Scope, all_scopes
+from hookpack.project.scopes import Scope, find_scope
 from hookpack.project.small_files import read_if_present
 
 _LEVELS_ON_LINES = 4  # One line for each option.
@@ -51,11 +51,10 @@ def plan_schema(scope: Scope, packs: Iterable[Metadata], options: Write) -> Writ
 
 def _project_packs(scope: Scope) -> list[Metadata]:
     """The local scope's file also holds personal options for the project's packs."""
-    for other in all_scopes(scope.project):
-        if scope.kind.private and other.name == "project":
-            with contextlib.suppress(HookpackError):
-                lock = read_lock(other)
-                return list(sound_metadata(other, lock.packs if lock else {}).values())
+    if scope.kind.private and (shared := find_scope(scope.project, "project")):
+        with contextlib.suppress(HookpackError):
+            lock = read_lock(shared)
+            return list(sound_metadata(shared, lock.packs if lock else {}).values())
     return []
 
 

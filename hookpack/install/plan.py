@@ -27,7 +27,6 @@ from hookpack.project.entries import (
     serves,
     sound_metadata,
 )
-from hookpack.project.handlers import is_listed
 from hookpack.project.launcher_check import has_launcher, is_read_alike
 from hookpack.project.lock import Lock, dump_lock
 from hookpack.project.managed import is_unpacked, with_pins
@@ -43,6 +42,7 @@ from hookpack.project.small_files import read_if_present
 from hookpack.runtime._options import Layer
 from hookpack.settings.document import settings_warnings
 from hookpack.settings.edit import add_entries, remove_entries
+from hookpack.settings.entries import is_listed
 
 
 class Plan(NamedTuple):

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from hookpack.diagnostics import Diagnostic
 from hookpack.errors import HookpackError
-from hookpack.index.errors import RevokedKey, RevokedVersion
+from hookpack.index.errors import Revoked
 from hookpack.install.catalog import Catalog
 from hookpack.project.lock import BUILTIN_SOURCE
 from hookpack.project.signers import pin_names
@@ -26,7 +26,7 @@ def add_revocations(catalog: Catalog, statuses: list[ScopeStatus], *, strict: bo
                     _check_with_every_index(catalog, pack)
                 elif index := _own_index(catalog, pack, strict):
                     _check_with(catalog, index, pack)
-            except (RevokedVersion, RevokedKey) as error:
+            except Revoked as error:
                 if not any(problem.rule == "revoked" for problem in pack.problems):
                     pack.problems.append(revocation_problem(status.scope, pack.locked, error))
             except HookpackError as error:

@@ -26,7 +26,7 @@ from hookpack.project.format1.folders import remove_earlier_folder, remove_folde
 from hookpack.project.lock import Lock, LockedPack, dump_lock, read_lock
 from hookpack.project.managed import without_pins
 from hookpack.project.options import OptionsError, drop_options, parse_options
-from hookpack.project.scopes import Scope, all_scopes
+from hookpack.project.scopes import Scope, all_scopes, find_scope
 from hookpack.project.small_files import read_if_present
 from hookpack.settings.edit import add_entries, remove_entries
 
@@ -158,15 +158,11 @@ def _without_options(scope: Scope, names: list[str]) -> tuple[Write, dict[str, A
     except OptionsError:
         # A broken file breaks the pack, which is a reason to remove it. The file stays as it is.
         return Write(scope.options_file, before, before), {}
-    if scope.kind.private:  # These options also lie over the project's copy of a pack.
-        names = [name for name in names if not _is_in_project(scope, name)]
+    if scope.kind.private and (shared := find_scope(scope.project, "project")):
+        # These options also lie over the project's copy of a pack.
+        names = [name for name in names if not shared.archive(name).exists()]
     dropped = {name: values[name] for name in names if values.get(name)}
     return options_write(scope, before, drop_options(before, names, label)), dropped
-
-
-def _is_in_project(scope: Scope, name: str) -> bool:
-    others = (other for other in all_scopes(scope.project) if other.name == "project")
-    return any(other.archive(name).exists() for other in others)
 
 
 def _drop_personal_options(project: Scope, names: list[str]) -> None:

@@ -6,7 +6,7 @@ from hookpack import __version__
 from hookpack.bundle.metadata import RUNTIME_NAME
 from hookpack.errors import HookpackError
 from hookpack.index.builtin import builtin_signer
-from hookpack.index.errors import RevokedKey, RevokedVersion, UnknownVersion
+from hookpack.index.errors import Revoked, UnknownVersion
 from hookpack.index.request import Request, recorded_specifier
 from hookpack.index.versions import best_version, is_newer
 from hookpack.install.candidate import Candidate
@@ -82,7 +82,7 @@ def next_step(catalog: Catalog, scope: Scope, asked: Request, locked: LockedPack
     )
     try:
         best = index.choose(name, request.specifier).version if index else builtin_version(request)
-    except (RevokedVersion, RevokedKey, UnknownVersion):
+    except (Revoked, UnknownVersion):
         if asked.specifier:
             raise
         best = locked.version
@@ -125,5 +125,5 @@ def _is_other_build(name: str, locked: LockedPack | LockedRuntime) -> bool:
 def _newest(index: "OpenIndex | None", name: str) -> str | None:
     try:
         return index.choose(name).version if index else builtin_version(Request(None, name))
-    except (RevokedVersion, RevokedKey, UnknownVersion):
+    except (Revoked, UnknownVersion):
         return None

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from hookpack.bundle.metadata import LAUNCHER_COMMAND, Metadata
 from hookpack.diagnostics import Diagnostic
 from hookpack.errors import HookpackError
-from hookpack.project.handlers import is_listed, is_ours, pack_of, scope_entries
+from hookpack.project.handlers import is_ours, pack_of, scope_entries
 from hookpack.project.lock import Lock, LockedPack
 from hookpack.project.scopes import Scope
 from hookpack.project.small_files import read_if_present
@@ -17,7 +17,7 @@ from hookpack.runtime._boot.dialects import table
 from hookpack.runtime._facts.events import EVENTS
 from hookpack.settings.document import parse_commented_settings, parse_other_settings
 from hookpack.settings.edit import Parse
-from hookpack.settings.entries import Entry, entries_of
+from hookpack.settings.entries import Entry, entries_of, is_listed
 
 
 class Agent(NamedTuple):

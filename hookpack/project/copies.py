@@ -2,6 +2,7 @@
 
 import os
 import re
+from functools import cache
 from pathlib import Path
 
 from hookpack.bundle.archive import read_zip
@@ -14,8 +15,6 @@ from hookpack.project.format1.folders import check_modes, read_pack_folder
 from hookpack.project.lock import Lock, LockedPack, LockedRuntime
 from hookpack.project.scopes import Scope
 from hookpack.runtime.files import read_start
-
-_opened: dict[bytes, Bundle] = {}  # By the ZIP's bytes: many projects hold the same pack.
 
 
 class DamagedCopy(HookpackError):
@@ -78,7 +77,7 @@ def _checked(scope: Scope, place: Path, locked: LockedPack | LockedRuntime, loos
             bundle = open_bundle(read_pack_folder(place))
             check_modes(place, bundle)
         else:
-            bundle = _open_archive(place)
+            bundle = _open_archive(_archive_bytes(place))
     except HookpackError as error:
         raise DamagedCopy(f"{scope.label(place)}: {str(error).rstrip('.')}.") from error
     found = (bundle.metadata.version, bundle.digest, bundle.signer)
@@ -89,11 +88,9 @@ def _checked(scope: Scope, place: Path, locked: LockedPack | LockedRuntime, loos
     return bundle
 
 
-def _open_archive(path: Path) -> Bundle:
-    data = _archive_bytes(path)
-    if data not in _opened:
-        _opened[data] = open_bundle(read_zip(data), known=builtin_signatures())
-    return _opened[data]
+@cache  # Many projects hold the same pack.
+def _open_archive(data: bytes) -> Bundle:
+    return open_bundle(read_zip(data), known=builtin_signatures())
 
 
 def _archive_bytes(path: Path) -> bytes:

@@ -7,11 +7,11 @@ from hookpack.errors import HookpackError
 from hookpack.index.builtin import builtin_metadata, builtin_names
 from hookpack.project.copies import installed_bundle
 from hookpack.project.format1.entries import folder_run_by
-from hookpack.project.handlers import is_listed, is_ours, pack_of, scope_entries
+from hookpack.project.handlers import is_ours, pack_of, scope_entries
 from hookpack.project.lock import LockedPack
 from hookpack.project.scopes import Scope
 from hookpack.settings.document import parse_settings
-from hookpack.settings.entries import Entry, entries_of
+from hookpack.settings.entries import Entry, entries_of, is_listed
 
 
 def present_entries(settings: bytes | None, label: str) -> list[Entry]:

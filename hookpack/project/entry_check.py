@@ -10,9 +10,8 @@ from hookpack.project.entries import (
     pack_named,
     serves,
 )
-from hookpack.project.handlers import is_listed
 from hookpack.project.status import ScopeStatus
-from hookpack.settings.entries import Entry
+from hookpack.settings.entries import Entry, is_listed
 
 
 def check_entries(status: ScopeStatus, metadata: dict[str, Metadata], present: list[Entry]) -> None:

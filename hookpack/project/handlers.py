@@ -19,7 +19,7 @@ from hookpack.runtime._boot.sharing import joined_matcher, shared_matcher
 from hookpack.runtime._facts.events import EVENTS
 from hookpack.runtime._facts.managed import SYSTEM_PATH
 from hookpack.runtime.paths import home
-from hookpack.settings.entries import Entry, same_entry
+from hookpack.settings.entries import Entry
 
 # A plain `.` that fails exits 2, which blocks. Only as sh does zsh take `command .`.
 _AS_SH = "[ $ZSH_NAME ] && emulate sh; "
@@ -103,10 +103,6 @@ def pack_of(entry: Entry) -> str | None:
     """The pack that has this entry to itself."""
     match = _OURS.match(str(entry.handler.get("command")))
     return match["pack"] if match else None
-
-
-def is_listed(entry: Entry, entries: list[Entry]) -> bool:
-    return any(same_entry(entry, other) for other in entries)
 
 
 def launcher_flags(scope: Scope) -> list[str]:

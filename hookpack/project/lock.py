@@ -5,9 +5,10 @@ The launcher reads it too, by lines: the headers, and under them `digest` and `s
 
 import re
 import tomllib
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from hookpack.bundle.bundle import Bundle
+from hookpack.bundle.fields import Fields
 from hookpack.bundle.metadata import NAME_PATTERN
 from hookpack.errors import HookpackError
 from hookpack.index.builtin import BUILTIN_INDEX
@@ -19,11 +20,14 @@ from hookpack.settings.entries import Entry
 FORMAT = 2
 BUILTIN_SOURCE = {"name": BUILTIN_INDEX}
 _HEADING = "# Written by hookpack. Change it with `hookpack install` and `hookpack uninstall`.\n"
-_T = TypeVar("_T")
 
 
 class LockError(HookpackError):
     """The lock cannot be read."""
+
+
+class _BadField(HookpackError):
+    """A value in it is missing, or of the wrong type."""
 
 
 class LockedPack(NamedTuple):
@@ -122,22 +126,21 @@ def parse_lock(data: bytes, name: str) -> Lock:
             f"{name} has a merge conflict at line {line}. Run `hookpack install` to settle it."
         )
     try:
-        document = tomllib.loads(data.decode("utf-8-sig"))
-        number = _field(document, "format", int)
+        document = Fields(tomllib.loads(data.decode("utf-8-sig")), "the lock", _BadField)
+        number = document.required("format", int)
         if number > FORMAT:
             raise LockError(f"{name} was written by a newer release: upgrade hookpack.")
-        packs = _field(document, "packs", dict, {})
-        created = _field(document, "created", dict, {})
-        runtime = _field(document, "runtime", dict, {})
-        agents = _field(document, "agents", dict, {})
-        return Lock(
-            {key: _pack(key, _field(packs, key, dict), number == LOOSE_FORMAT) for key in packs},
-            _field(created, "settings", dict, {}),
-            _field(created, "folder", bool, False),
-            _runtime(runtime) if runtime else None,
-            tuple(_agent(key, _field(agents, key, dict)) for key in sorted(agents)),
+        packs, created, runtime, agents = map(
+            document.child, ("packs", "created", "runtime", "agents")
         )
-    except (ValueError, RecursionError) as error:
+        return Lock(
+            {key: _pack(key, packs.child(key), number == LOOSE_FORMAT) for key in packs.table},
+            created.child("settings").table,
+            created.flag("folder"),
+            _runtime(runtime) if runtime.table else None,
+            tuple(_agent(key, agents.child(key)) for key in sorted(agents.table)),
+        )
+    except (_BadField, ValueError, RecursionError) as error:
         raise LockError(
             f"{name} is damaged: {error}. After a merge, run `hookpack install`. Otherwise restore "
             "it from version control, or delete it and install the packs again."
@@ -159,42 +162,34 @@ def dump_lock(lock: Lock) -> bytes:
     return (_HEADING + tomli_w.dumps(_filled(document), indent=2)).encode()
 
 
-def _field(table: object, key: str, kind: type[_T], default: _T | None = None) -> _T:
-    value = table.get(key, default) if isinstance(table, dict) else None
-    if not isinstance(value, kind):
-        raise ValueError(f"{key!r} is missing or of the wrong type")
-    return value
+def _runtime(table: Fields) -> LockedRuntime:
+    return LockedRuntime(*(table.required(key, str) for key in LockedRuntime._fields))
 
 
-def _runtime(table: dict[str, Any]) -> LockedRuntime:
-    return LockedRuntime(*(_field(table, key, str) for key in LockedRuntime._fields))
+def _agent(name: str, table: Fields) -> LockedAgent:
+    created = {key: value for key, value in table.table.items() if key != "folder"}
+    return LockedAgent(name, created, table.flag("folder"))
 
 
-def _agent(name: str, table: dict[str, Any]) -> LockedAgent:
-    created = {key: value for key, value in table.items() if key != "folder"}
-    return LockedAgent(name, created, _field(table, "folder", bool, False))
-
-
-def _pack(name: str, table: dict[str, Any], loose: bool) -> LockedPack:
+def _pack(name: str, table: Fields, loose: bool) -> LockedPack:
     if not re.fullmatch(NAME_PATTERN, name):
         raise ValueError(f"{name!r} is not a pack name")
-    shared = _field(table, "shared", bool, False)
-    source = BUILTIN_SOURCE if shared else _field(table, "index", dict, {})
-    entries = _entries(table, "entries")
+    index, entries = table.child("index"), _entries(table, "entries")
+    source = {key: index.required(key, str) for key in index.table}
     return LockedPack(
-        request=_field(table, "request", str, name),
-        version=_field(table, "version", str),
-        digest=_field(table, "digest", str),
-        signer=_field(table, "signer", str),
-        source={key: _field(source, key, str) for key in source},
-        capabilities=_strings(table, "capabilities") if loose else _names(table, "capabilities"),
+        request=table.optional("request", str) or name,
+        version=table.required("version", str),
+        digest=table.required("digest", str),
+        signer=table.required("signer", str),
+        source=BUILTIN_SOURCE if table.flag("shared") else source,
+        capabilities=table.strings("capabilities") if loose else _names(table, "capabilities"),
         events=_events(entries) if loose else _names(table, "events"),
         entries=entries,
         borrowed=_entries(table, "borrowed"),
         retired=_entries(table, "retired"),
-        receipt=_field(table, "receipt", dict, {}) or None,
+        receipt=table.optional("receipt", dict) or None,
         loose=loose,
-        retired_folder=_field(table, "retired_folder", bool, False),
+        retired_folder=table.flag("retired_folder"),
     )
 
 
@@ -202,23 +197,17 @@ def _events(entries: list[Entry]) -> list[str]:
     return list(dict.fromkeys(entry.event for entry in entries))
 
 
-def _strings(table: dict[str, Any], key: str) -> list[str]:
-    return [str(each) for each in _field(table, key, list, [])]
-
-
-def _names(table: dict[str, Any], key: str) -> list[str]:
+def _names(table: Fields, key: str) -> list[str]:
     """One string, since no layout of a long array passes every project's TOML formatter."""
-    return _field(table, key, str, "").split()
+    return (table.optional(key, str) or "").split()
 
 
-def _entries(table: dict[str, Any], key: str) -> list[Entry]:
+def _entries(table: Fields, key: str) -> list[Entry]:
     return [
         Entry(
-            _field(row, "event", str),
-            _field(row, "matcher", str) if "matcher" in row else None,
-            _field(row, "handler", dict),
+            row.required("event", str), row.optional("matcher", str), row.required("handler", dict)
         )
-        for row in _field(table, key, list, [])
+        for row in table.children(key)
     ]
 
 

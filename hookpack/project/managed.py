@@ -30,7 +30,8 @@ def with_pins(settings: bytes | None, label: str) -> bytes:
 
 def without_pins(settings: bytes, label: str) -> bytes | None:
     document = parse_settings(settings, label)
-    document["env"] = dict(item for item in document.get("env", {}).items() if _is_added(*item))
+    env = document.get("env", {})
+    document["env"] = {name: value for name, value in env.items() if PINNED.get(name) != value}
     left = {key: value for key, value in document.items() if value not in ({}, [])}
     return json.dumps(left, indent=2).encode() + b"\n" if left else None
 
@@ -55,7 +56,3 @@ def is_unpacked(scope: Scope, bundle: Bundle) -> bool:
         return read_folder(unpacked_folder(scope, bundle)) == dict(bundle.files)
     except HookpackError:
         return False
-
-
-def _is_added(name: str, value: object) -> bool:
-    return PINNED.get(name) != value

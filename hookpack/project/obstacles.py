@@ -3,11 +3,11 @@
 from hookpack.diagnostics import WARNING, Diagnostic
 from hookpack.errors import HookpackError
 from hookpack.project.client import client_version, dropped_file
+from hookpack.project.entries import present_entries
 from hookpack.project.layers import read_layer, read_layers
 from hookpack.project.scopes import Scope
 from hookpack.project.status import ScopeStatus
 from hookpack.project.switches import hook_switches, launcher_switches, stops
-from hookpack.settings.document import parse_settings
 from hookpack.settings.entries import entries_of
 
 
@@ -48,7 +48,7 @@ def require_readable_by_client(scope: Scope, before: bytes | None, after: bytes 
     if after is None or after == before or not (version := client_version(scope.project)):
         return
     label = scope.label(scope.settings_file)
-    present = entries_of(parse_settings(before, label)) if before else []
-    added = [entry for entry in entries_of(parse_settings(after, label)) if entry not in present]
+    present = present_entries(before, label)
+    added = [entry for entry in present_entries(after, label) if entry not in present]
     if faults := dropped_file(label, added, version):
         raise ClientTooOld(f"Nothing was changed. {faults[0].message}")

@@ -44,8 +44,7 @@ def _signers(file: Path, data: bytes) -> list[str]:
     except (ValueError, RecursionError) as error:
         raise BadPolicy(f"{file} is not valid JSON: {error}. Correct the file.") from error
     table.check_format(1)
-    if unknown := sorted(table.table.keys() - {"format", "signers"}):
-        raise table.fault(f"{unknown[0]!r} is not a known key")
+    table.allow_only(("format", "signers"))
     table.required("signers", list)
     signers = table.strings("signers")
     for signer in signers:

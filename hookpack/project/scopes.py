@@ -134,9 +134,13 @@ def all_scopes(project: Path) -> list[Scope]:
     return [scope for scope in scopes if scope.name != "project" or not _is_home(project)]
 
 
+def find_scope(project: Path, name: str) -> Scope | None:
+    return next((scope for scope in all_scopes(project) if scope.name == name), None)
+
+
 def open_scope(project: Path, name: str) -> Scope:
     """The scope of that name, checked to be a safe place to write."""
-    scope = next((scope for scope in all_scopes(project) if scope.name == name), None)
+    scope = find_scope(project, name)
     if scope is None:
         raise HookpackError(
             f"{project} is your home folder, where project settings are your user settings. "

@@ -1,6 +1,5 @@
 """Whose signature this user accepts. A key that only a repository names is never among them."""
 
-import hashlib
 import json
 from collections.abc import Collection
 from pathlib import Path
@@ -8,6 +7,7 @@ from shlex import join
 from typing import TYPE_CHECKING, Any
 
 from hookpack.bundle.bundle import Bundle
+from hookpack.bundle.manifest import sha256
 from hookpack.errors import HookpackError
 from hookpack.index.builtin import BUILTIN_INDEX, builtin_signer
 from hookpack.index.company import policy_folders
@@ -113,5 +113,5 @@ def pin_signer(bundle: Bundle) -> None:
 
 
 def _pin_file(bundle: Bundle) -> Path:
-    key = hashlib.sha256(bundle.signer.encode()).hexdigest()
+    key = sha256(bundle.signer.encode())
     return Path(state_path("signers", f"{bundle.metadata.name}.{key}.json"))

@@ -16,9 +16,7 @@ from hookpack.project.copies import (
     required_bundle,
     unlocked_archives,
 )
-from hookpack.project.entries import (
-    pack_named,
-)
+from hookpack.project.entries import pack_named
 from hookpack.project.entry_check import check_entries
 from hookpack.project.format1.entries import possible_entries
 from hookpack.project.launcher_check import has_launcher, is_our_runtime, is_read_alike

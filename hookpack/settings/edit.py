@@ -16,7 +16,7 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from hookpack.settings.document import BOM, SettingsError, codec_of, is_blank, parse_settings
-from hookpack.settings.entries import Entry, entries_of, is_group, same_action, same_entry
+from hookpack.settings.entries import Entry, entries_of, is_group, is_listed, same_action
 from hookpack.settings.spans import Span, comments_in, without_comments
 from hookpack.settings.splice import with_changes, with_member
 
@@ -41,7 +41,7 @@ def add_entries(
     codec = codec_of(data)
     text = data.decode(*codec)
     for entry in entries:
-        if any(same_entry(entry, other) for other in present):
+        if is_listed(entry, present):
             continue
         if is_blank(text):
             created["blank"] = text.removeprefix(BOM)
@@ -128,15 +128,12 @@ def _unwanted(
     loose = [
         entry
         for entry in entries
-        if "/hookpack" in str(entry.handler.get("command"))
-        or not any(same_entry(entry, other) for other in present)
+        if "/hookpack" in str(entry.handler.get("command")) or not is_listed(entry, present)
     ]
 
     def unwanted(found: Entry) -> bool:
-        return (
-            any(same_entry(found, entry) for entry in entries)
-            or any(same_action(found, entry) for entry in loose)
-        ) and not any(same_entry(found, entry) for entry in keep)
+        is_alike = is_listed(found, entries) or any(same_action(found, entry) for entry in loose)
+        return is_alike and not is_listed(found, keep)
 
     return unwanted
 

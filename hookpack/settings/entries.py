@@ -4,6 +4,7 @@ Entries are known by their content. A marker key would not last: the client drop
 does not know whenever it saves a settings file.
 """
 
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from hookpack.settings.schema import ACTION_KEYS, handler_keys
@@ -47,6 +48,10 @@ def same_entry(a: Entry, b: Entry) -> bool:
         and (a.matcher or "*") == (b.matcher or "*")
         and all(a.handler.get(key) == b.handler.get(key) for key in handler_keys(a.handler))
     )
+
+
+def is_listed(entry: Entry, entries: Iterable[Entry]) -> bool:
+    return any(same_entry(entry, other) for other in entries)
 
 
 def same_action(a: Entry, b: Entry) -> bool:

@@ -50,7 +50,7 @@ def test_accepts_a_bundle_made_with_stock_tools(tmp_path, flag):
         ssh-keygen -Y sign -f ../key -n hookpack-pack SHA256SUMS""",
         folder,
     )
-    assert open_bundle(read_folder(folder), BUNDLE.signer).metadata == BUNDLE.metadata
+    assert open_bundle(read_folder(folder)).metadata == BUNDLE.metadata
 
 
 EDIT = {"bin/stop.sh": b"#!/bin/sh\nexit 2\n"}
@@ -88,11 +88,10 @@ def test_names_the_file_whose_crlf_became_lf():
         open_bundle(files | {"run.cmd": b"a\nb\n"})
 
 
-def test_another_key_keeps_the_digest_but_is_refused():
+def test_another_key_keeps_the_digest():
     other = sign_bundle(BUNDLE.files, OTHER_KEY)
     assert (other.digest, other.key) == (BUNDLE.digest, public_half(OTHER_KEY))
-    with pytest.raises(errors.WrongSigner):
-        open_bundle(other.files, BUNDLE.signer)
+    assert open_bundle(other.files).signer != BUNDLE.signer
 
 
 def test_reading_the_built_in_index_loads_nothing_heavy(pytestconfig):

@@ -18,9 +18,8 @@ from hookpack.errors import HookpackError
 from hookpack.index.errors import RevokedKey, RevokedVersion
 from hookpack.project.format1.entries import folder_run_by, possible_entries
 from hookpack.project.format1.folders import read_pack_folder
-from hookpack.project.handlers import is_listed
 from hookpack.project.scopes import Scope
-from hookpack.settings.entries import Entry
+from hookpack.settings.entries import Entry, is_listed
 
 
 def scan_folders(

@@ -20,14 +20,14 @@ from hookpack.index.errors import RevokedKey, RevokedVersion
 from hookpack.project.agents import AGENTS, entries_for
 from hookpack.project.copies import archive_files
 from hookpack.project.entries import launcher_entries
-from hookpack.project.handlers import is_listed, scope_entries
+from hookpack.project.handlers import scope_entries
 from hookpack.project.launcher_check import has_launcher, is_our_runtime, launchers_view
 from hookpack.project.lock import lock_bytes
 from hookpack.project.scopes import Scope
 from hookpack.project.signers import is_builtin
 from hookpack.runtime._boot.check import RUNTIME
 from hookpack.runtime._rules.index import FILE_NAME
-from hookpack.settings.entries import Entry
+from hookpack.settings.entries import Entry, is_listed
 
 
 def scan_zips(

@@ -9,11 +9,10 @@ from hookpack.audit.surfaces.nodes import Node, read_json, review_value
 from hookpack.audit.surfaces.pack_folders import scan_folders
 from hookpack.audit.surfaces.pack_zips import scan_zips
 from hookpack.bundle.metadata import Metadata
-from hookpack.project.handlers import is_listed
 from hookpack.project.options import declared_options
 from hookpack.project.scopes import Scope
 from hookpack.runtime._options import option_files
-from hookpack.settings.entries import Entry, entries_of
+from hookpack.settings.entries import Entry, entries_of, is_listed
 
 
 def scan_packs(

@@ -102,7 +102,7 @@ def _case(case: Fields, metadata: Metadata) -> Case:
         _options(case.child("options"), metadata),
         env.table,
         _expectations(case.child("expect")),
-        bool(case.optional("git", bool)),
+        case.flag("git"),
     )
 
 

@@ -11,7 +11,7 @@ from hookpack.authoring.keys import load_signer
 from hookpack.bundle.archive import write_zip
 from hookpack.bundle.left_out import parts_left_out
 from hookpack.bundle.metadata import NO_VERSION, VERSION_PATTERN
-from hookpack.cli.key_option import key_option
+from hookpack.cli.common import key_option
 from hookpack.cli.ui import output
 from hookpack.runtime.files import write_atomically
 

@@ -1,34 +1,21 @@
 """`hookpack index`: finds the subcommand, and imports only its module."""
 
-import importlib
-
 import click
 
-# Each subcommand's module, and its function there.
-_COMMANDS = {
-    "add": ("index_sources", "add"),
-    "list": ("index_sources", "list_sources"),
-    "remove": ("index_sources", "remove"),
-    "init": ("index_writing", "init"),
-    "revoke": ("index_writing", "revoke"),
-    "keys": ("index_writing", "keys"),
-    "renew": ("index_writing", "renew"),
+from hookpack.cli.group import LazyGroup
+
+_PLACES = {
+    "add": "index_sources.add",
+    "list": "index_sources.list_sources",
+    "remove": "index_sources.remove",
+    "init": "index_writing.init",
+    "revoke": "index_writing.revoke",
+    "keys": "index_writing.keys",
+    "renew": "index_writing.renew",
 }
 
 
-class _IndexGroup(click.Group):
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(_COMMANDS)
-
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in _COMMANDS:
-            return None
-        module, function = _COMMANDS[cmd_name]
-        found: click.Command = getattr(importlib.import_module(f"{__package__}.{module}"), function)
-        return found
-
-
-@click.group("index", cls=_IndexGroup)
+@click.group("index", cls=LazyGroup, places=_PLACES)
 def command() -> None:
     """Use a team's index of packs, or keep one.
 

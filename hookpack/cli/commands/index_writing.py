@@ -8,8 +8,7 @@ import click
 
 from hookpack.authoring.keys import load_signer
 from hookpack.bundle.metadata import NAME_PATTERN
-from hookpack.cli.common import format_option
-from hookpack.cli.key_option import key_option
+from hookpack.cli.common import format_option, key_option
 from hookpack.cli.ui import output
 from hookpack.index.writing import edits
 from hookpack.index.writing.destination import open_destination

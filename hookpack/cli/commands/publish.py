@@ -11,8 +11,7 @@ from hookpack.authoring.keys import load_signer
 from hookpack.authoring.replay.cases import read_cases
 from hookpack.authoring.replay.running import run_cases
 from hookpack.bundle.bundle import Bundle
-from hookpack.cli.common import accept_option
-from hookpack.cli.key_option import key_option
+from hookpack.cli.common import accept_option, key_option
 from hookpack.cli.ui import output
 from hookpack.cli.ui.findings import show_findings
 from hookpack.index.writing import edits

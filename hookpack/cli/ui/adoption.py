@@ -5,9 +5,8 @@ from typing import TYPE_CHECKING
 from hookpack.cli.ui import output
 from hookpack.cli.ui.consent import Consent
 from hookpack.install.plan import Plan
+from hookpack.project.entries import present_entries
 from hookpack.project.handlers import is_hookpacks
-from hookpack.settings.document import parse_settings
-from hookpack.settings.entries import entries_of
 
 if TYPE_CHECKING:
     from hookpack.install.adoption import Double
@@ -19,7 +18,7 @@ def offer_adoption(plan: Plan, consent: Consent, is_one_of_many: bool) -> None:
     """`--yes` agrees to the install, and never to this."""
     scope = plan.scope
     label = str(scope.settings_file) if is_one_of_many else scope.label(scope.settings_file)
-    entries = entries_of(parse_settings(plan.settings.after or b"", label))
+    entries = present_entries(plan.settings.after, label)
     if not (own := [entry for entry in entries if not is_hookpacks(entry)]):
         return
     from hookpack.install.adoption import find_doubles, remove_hooks  # The shell's parser is large.

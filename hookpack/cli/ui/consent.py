@@ -1,4 +1,4 @@
-"""What the install and trust prompts share: high findings, diffs, and word of lapsed trust."""
+"""What the install and trust prompts share: high findings, unknown keys and lapsed trust."""
 
 from collections.abc import Callable, Collection
 from typing import TYPE_CHECKING, NamedTuple

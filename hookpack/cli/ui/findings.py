@@ -1,5 +1,6 @@
 """An audit for people: worst first, and short."""
 
+import textwrap
 from collections import Counter
 from collections.abc import Sequence
 
@@ -76,10 +77,12 @@ def _where(place: Place) -> str:
 def _prose(text: str, lead: str, hang: str = "") -> None:
     """Unlike `output.say`, this breaks a long word: the text is the project's."""
     text = output.one_line(text).replace("\t", "\\t")
-    while len(lead) + len(text) > output.WIDTH:
-        room = output.WIDTH - len(lead)
-        cut = text.rfind(" ", room // 2, room + 1)
-        cut = room if cut < 0 else cut
-        output.line(lead + text[:cut])
-        text, lead, hang = text[cut:].lstrip(" "), lead + hang, ""
-    output.line(lead + text)
+    output.lines(
+        textwrap.wrap(
+            text,
+            output.WIDTH,
+            initial_indent=lead,
+            subsequent_indent=lead + hang,
+            break_on_hyphens=False,
+        )
+    )

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from hookpack.cli.ui import output
 from hookpack.cli.ui.consent import mention_trust
-from hookpack.install.advice import Adviser
+from hookpack.install.advice import advice_on_install
 from hookpack.install.plan import Plan
 from hookpack.install.rollout import Rollout
 from hookpack.runtime._survey import Survey
@@ -25,7 +25,7 @@ _MAX_NOTE = 150
 
 def show_one(plan: Plan, surveys: dict[str, Survey], dry_run: bool) -> None:
     if dry_run:
-        output.paragraphs(Adviser().on(plan))
+        output.paragraphs(advice_on_install(plan))
         output.say("Dry run: nothing was changed." if plan.changes else "Nothing would change.")
         return
     news = [*_pack_news(plan), *_file_news(plan)]
@@ -39,7 +39,7 @@ def show_one(plan: Plan, surveys: dict[str, Survey], dry_run: bool) -> None:
             output.say(subject)
             output.say(f"{offer.question} If so, run:")
             output.line(f"  {plan.scope.command(f'config {name}.{offer.key} {values}')}")
-    output.paragraphs(Adviser().on(plan))
+    output.paragraphs(advice_on_install(plan))
     if plan.changes:
         mention_trust(plan.scope)
 
@@ -108,10 +108,9 @@ def _file_news(plan: Plan) -> list[str]:
 
 
 def _advise(plans: dict[Path, Plan]) -> None:
-    adviser = Adviser()
     groups: dict[tuple[str, ...], list[Path]] = {}
     for project, plan in plans.items():
-        if lines := tuple(adviser.on(plan)):
+        if lines := tuple(advice_on_install(plan)):
             groups.setdefault(lines, []).append(project)
     for lines, projects in groups.items():
         output.line()

@@ -12,9 +12,9 @@ from hookpack.diagnostics import Diagnostic
 from hookpack.install.changes import PackPlan
 from hookpack.install.plan import Plan
 from hookpack.project.entries import present_entries
-from hookpack.project.handlers import is_listed
 from hookpack.project.signers import is_builtin, is_trusted
 from hookpack.runtime._survey import Survey
+from hookpack.settings.entries import is_listed
 
 
 def show_plan(
