@@ -170,3 +170,22 @@ def test_a_large_rollout_reports_each_project(box):
     assert "In repo3: git ignores" in shown
     verified = box.hookpack(*each, "verify", check=False).stdout
     assert verified.count("project  ok") == 11
+
+
+def test_projects_that_are_only_out_of_date_have_not_failed(team, box):
+    team.join(box)
+    places = [word for name in "ab" for word in ("-C", box.write(f"{name}/file", "").parent)]
+    box.hookpack(*places, "install", PACK, "--yes")
+    box.hookpack(*places, "upgrade", "--check")
+    team.publish(team.pack, "1.1.0")
+    assert "2 of 2 projects are not up to date" in refused(box, *places, "upgrade", "--check")
+
+
+def test_a_known_fingerprint_with_no_address_is_not_called_unknown(team, box):
+    team.join(box)
+    box.install(PACK)
+    box.hookpack("index", "remove", "acme")
+    box.hookpack("verify", "--fingerprint", team.fingerprint)
+    message = refused(box, "verify", "--refresh", "--fingerprint", team.fingerprint)
+    assert f"The lock has no address for the index of {PACK}" in message
+    assert "unknown" not in message

@@ -111,6 +111,11 @@ def test_a_bare_install_leaves_out_the_packs_that_would_be_idle(box, options, ga
     assert "No file here has a formatter" in " ".join(box.install("format-on-edit").stdout.split())
 
 
+def test_terraform_files_alone_get_a_formatter_offered(box):
+    box.write("versions.tf", "")
+    assert "*.tf with terraform" in box.hookpack("install", "--dry-run").stdout
+
+
 def test_an_option_of_a_pack_not_picked_is_not_saved(box):
     suit_the_default_packs(box)
     sets = ("--set", "test-gate.timeout=9", "--set", 'protect-files.allow=["a"]')

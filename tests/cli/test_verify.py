@@ -175,3 +175,12 @@ def test_switching_a_pack_off_says_which_hooks_go_on(box):
     install(box, plugin(hooks={"Stop": {"type": "prompt", "prompt": "Done?"}}))
     assert "still run" in box.hookpack("config", "team.enabled", "false").stderr
     box.hookpack("audit", "--fail-on", "high")
+
+
+def test_a_lock_in_another_encoding_is_named_by_the_hook(box):
+    box.install("protect-files")
+    lock = box.project / LOCK
+    lock.write_bytes(lock.read_text().encode("utf-16"))
+    outcome = box.tool("Bash", command="true")
+    assert outcome.blocked
+    assert "lock" in outcome.stderr and "codec" not in outcome.stderr

@@ -1,3 +1,4 @@
+import errno
 import itertools
 import multiprocessing
 import os
@@ -100,6 +101,20 @@ def test_recovery_from_a_kill_at_each_write(tmp_path, step):
     publish(tmp_path, "2", command=":")
     assert versions(tmp_path) == ["1", "2"]
     assert not list(tmp_path.rglob("*~"))
+
+
+def test_a_disk_that_fills_after_the_registry_says_what_is_left_to_do(tmp_path, monkeypatch):
+    def fill(*_):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    init(tmp_path)
+    with monkeypatch.context() as patch:
+        patch.setattr("hookpack.index.writing.folder.write_folder", fill)
+        with pytest.raises(CannotWriteIndex, match="marketplace does not: No space left"):
+            publish(tmp_path, "1")
+    assert versions(tmp_path) == ["1"]
+    assert publish(tmp_path, "1").changes_marketplace
+    assert (tmp_path / "signed-plugins/rules/SHA256SUMS").is_file()
 
 
 def test_a_mistyped_folder_is_not_created(tmp_path):
