@@ -7,8 +7,8 @@ from hookpack.cli.projects import chosen_scopes, in_each_project
 from hookpack.cli.ui import output
 from hookpack.cli.ui.progress import open_catalog
 from hookpack.cli.ui.status import show_statuses, status_document
+from hookpack.install.pack_activity import pack_workings
 from hookpack.install.revocations import add_revocations
-from hookpack.install.workings import pack_workings
 from hookpack.project.obstacles import add_obstacles
 from hookpack.project.verification import check_scope
 

@@ -11,7 +11,7 @@ from hookpack.index.verify.keys import Keys
 from hookpack.index.verify.receipts import roots_vouching
 from hookpack.index.writing import edits
 from hookpack.index.writing.destination import open_destination
-from hookpack.install.notes import release_notes
+from hookpack.install.release_notes import release_notes
 from tests.install.plugins import flat, install, plugin, snapshot, zipped
 from tests.teams.team import PACK, set_version
 

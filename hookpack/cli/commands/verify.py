@@ -95,7 +95,7 @@ def command(
 
 
 def _verify_plugins(subjects: tuple[str, ...], fingerprints: tuple[str, ...], style: str) -> int:
-    from hookpack.install.native import check_plugin
+    from hookpack.install.native_plugins import check_plugin
 
     copies = [copy for subject in subjects for copy in check_plugin(subject, fingerprints)]
     ok = not any(copy.problems for copy in copies)

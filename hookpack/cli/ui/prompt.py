@@ -30,9 +30,9 @@ def show_plan(
     built_in = [pack for pack in packs if is_builtin(pack.candidate.bundle)]
     findings = []
     if in_full or built_in != packs:
-        from hookpack.cli.ui import particulars  # With the audit, it is slow to load.
+        from hookpack.cli.ui import long_prompt  # With the audit, it is slow to load.
 
-        findings = particulars.show_packs(plan, packs, surveys, fingerprints, in_full=in_full)
+        findings = long_prompt.show_packs(plan, packs, surveys, fingerprints, in_full=in_full)
     if built_in and not in_full:
         _show_briefly(plan, built_in, surveys, _to_cut(plan, built_in, surveys, room))
     _show_totals(plan)

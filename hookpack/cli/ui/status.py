@@ -8,7 +8,7 @@ from hookpack.diagnostics import Diagnostic
 from hookpack.project.status import PackStatus, ScopeStatus
 
 if TYPE_CHECKING:
-    from hookpack.install.workings import Working
+    from hookpack.install.pack_activity import Working
 
 Workings = dict[tuple[str, str], "Working"]
 _STOP_ALL = ("hooks-disabled", "managed-policy", "client-too-old")

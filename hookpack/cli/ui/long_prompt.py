@@ -8,8 +8,8 @@ from hookpack.cli.ui.changes import show_change
 from hookpack.cli.ui.terms import heading, show_terms
 from hookpack.diagnostics import Diagnostic
 from hookpack.install.changes import PackPlan
-from hookpack.install.notes import release_notes
 from hookpack.install.plan import Plan
+from hookpack.install.release_notes import release_notes
 from hookpack.project.comparison import FileChange, changes_between, compare
 from hookpack.project.signers import is_builtin
 from hookpack.runtime._survey import Survey
