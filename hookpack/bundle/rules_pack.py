@@ -9,12 +9,7 @@ from hookpack.bundle.errors import CannotAssemble
 from hookpack.bundle.metadata import HOOKS_FILE, LAUNCHER_COMMAND, PACK_FILE, PLUGIN_FILE
 from hookpack.runtime._facts.tools import SHELL_TOOLS
 from hookpack.runtime._rules.index import FILE_NAME
-from hookpack.runtime._rules.moments import (
-    MOMENTS,
-    SEEN_AFTER,
-    SPARE_SECONDS,
-    WRITING_TOOLS,
-)
+from hookpack.runtime._rules.moments import MOMENTS, SEEN_AFTER, SPARE_SECONDS, WRITING_TOOLS
 
 _BLOCKS = {"before": "blocks-tools", "prompt": "blocks-prompts", "stop": "blocks-stop"}
 _JOURNAL_SECONDS = 30

@@ -9,9 +9,10 @@ from hookpack.cli.ui.adoption import offer_adoption
 from hookpack.cli.ui.consent import Consent, confirm, confirm_signer
 from hookpack.cli.ui.prompt import show_plan
 from hookpack.errors import HookpackError
+from hookpack.install.cautions import cautions
 from hookpack.install.plan import Plan
 from hookpack.install.request import agent_limits, agents_to_offer, narrowed, with_agent, with_offer
-from hookpack.install.rollout import Prepare, Rollout, cautions
+from hookpack.install.rollout import Prepare, Rollout
 from hookpack.install.survey import survey_plan
 from hookpack.project.agents import AGENTS
 from hookpack.runtime._survey import Survey

@@ -7,7 +7,7 @@ from hookpack.cli.projects import chosen_scopes, in_each_project
 from hookpack.cli.ui import output
 from hookpack.cli.ui.progress import open_catalog
 from hookpack.cli.ui.status import show_statuses, status_document
-from hookpack.install.pack_activity import pack_workings
+from hookpack.install.pack_activity import pack_activities
 from hookpack.install.revocations import add_revocations
 from hookpack.project.obstacles import add_obstacles
 from hookpack.project.verification import check_scope
@@ -21,11 +21,11 @@ def list_packs(scope_name: str | None = None, offline: bool = False, style: str 
         if not offline:
             add_revocations(catalog, statuses)
         add_obstacles(statuses)
-        workings = pack_workings(project, statuses)
+        activities = pack_activities(project, statuses)
         if style == "json":
-            output.report(status_document(project, statuses, workings))
+            output.report(status_document(project, statuses, activities))
         else:
-            show_statuses(statuses, workings)
+            show_statuses(statuses, activities)
         # A damaged pack can still be listed; with a damaged lock the list is not complete.
         return int(any(status.problems and not status.packs for status in statuses))
 

@@ -1,1 +1,1 @@
-"""Reading registry.json, and the index of built-in packs."""
+"""Indexes: the built-in one and those of teams, with fetching, verifying and writing them."""

@@ -18,12 +18,7 @@ from hookpack.bundle.folder import peek_metadata
 from hookpack.bundle.keys import public_half
 from hookpack.bundle.launcher import runtime_files
 from hookpack.bundle.manifest import MANIFEST, SIGNATURE, digest_of, write_manifest
-from hookpack.bundle.metadata import (
-    NAME_PATTERN,
-    RUNTIME_NAME,
-    Metadata,
-    read_metadata,
-)
+from hookpack.bundle.metadata import NAME_PATTERN, RUNTIME_NAME, Metadata, read_metadata
 from hookpack.bundle.signature import PACK_NAMESPACE, claimed_key, sign
 from hookpack.index.errors import BadRegistry, StaleBuiltin, UnknownPack
 from hookpack.index.registry import REGISTRY_FILE, Registry, parse_registry

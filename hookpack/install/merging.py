@@ -68,9 +68,8 @@ def settled_lock(scope: Scope) -> Lock | None:
     created = theirs.created | ours.created
     agents = {each.name: each for each in (*theirs.agents, *ours.agents)}
     runtime = ours.runtime or theirs.runtime
-    return Lock(
-        packs, created, ours.made_base, runtime, tuple(map(agents.__getitem__, sorted(agents)))
-    )
+    served = tuple(agents[name] for name in sorted(agents))
+    return Lock(packs, created, ours.made_base, runtime, served)
 
 
 def settled_settings(scope: Scope, data: bytes | None, lock: Lock) -> bytes | None:

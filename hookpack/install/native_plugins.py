@@ -1,4 +1,4 @@
-"""Checking a copy that the client installed as a plugin of its own. It checks nothing itself."""
+"""Checking a copy that the client installed as a plugin of its own. The client checks none."""
 
 import json
 from collections.abc import Collection
@@ -68,7 +68,7 @@ def _check(
     folder: Path, name: str | None, index: Path, fingerprints: Collection[str]
 ) -> NativeCopy:
     try:
-        bundle = open_bundle(read_folder(folder, _CLIENTS_OWN.__contains__))
+        bundle = open_bundle(read_folder(folder, lambda path: path in _CLIENTS_OWN))
         if name not in (None, bundle.metadata.name):
             raise HookpackError(f"it holds {bundle.metadata.name}")
     except HookpackError as error:

@@ -17,14 +17,16 @@ from hookpack.project.status import PackStatus, ScopeStatus
 from hookpack.project.switches import hook_switches, idle_fault, pack_switches, stops
 
 
-class Working(NamedTuple):
+class PackActivity(NamedTuple):
     idle: str  # Why it can do nothing here, if so.
     last_act: Decision | None
     last_run: float | None  # Of any hook in the project.
     keeps_log: bool  # Other people's plugins start their own commands, which tell us nothing.
 
 
-def pack_workings(project: Path, statuses: list[ScopeStatus]) -> dict[tuple[str, str], Working]:
+def pack_activities(
+    project: Path, statuses: list[ScopeStatus]
+) -> dict[tuple[str, str], PackActivity]:
     """By the names of the scope and the pack. One that does not verify has its problems instead."""
     activity, settings = read_activity(project), read_layers(project)
     found = {}
@@ -39,7 +41,7 @@ def pack_workings(project: Path, statuses: list[ScopeStatus]) -> dict[tuple[str,
                 continue  # The scope's own problems say that its options cannot be read.
             keeps_log = metadata.uses_launcher and not pack.locked.loose
             last_act = activity.last_of(pack.name)
-            found[status.scope.name, pack.name] = Working(
+            found[status.scope.name, pack.name] = PackActivity(
                 idle, last_act, activity.last_run, keeps_log
             )
     return found

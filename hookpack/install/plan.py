@@ -4,18 +4,12 @@ import os
 from collections.abc import Collection
 from typing import NamedTuple
 
-from hookpack.bundle.left_out import parts_needed
 from hookpack.install.agents import AgentPlan, plan_agents
 from hookpack.install.candidate import Candidate
 from hookpack.install.changes import PackPlan, RuntimePlan, plan_pack, plan_runtime, with_companions
 from hookpack.install.conflicts import refuse_second_creator
 from hookpack.install.folders import base_is_ours
-from hookpack.install.merging import (
-    needs_settling,
-    settled_lock,
-    settled_settings,
-    sides,
-)
+from hookpack.install.merging import needs_settling, settled_lock, settled_settings, sides
 from hookpack.install.options_files import plan_options, plan_schema
 from hookpack.install.pack_files import plan_archives, plan_support, plan_target
 from hookpack.install.writes import Write
@@ -28,21 +22,15 @@ from hookpack.project.entries import (
     sound_metadata,
 )
 from hookpack.project.launcher_check import has_launcher, is_read_alike
-from hookpack.project.lock import Lock, dump_lock
+from hookpack.project.lock import Lock, LockedPack, dump_lock
 from hookpack.project.managed import is_unpacked, with_pins
-from hookpack.project.options import (
-    Assignment,
-    option_faults,
-    parse_options,
-    personal_options,
-)
+from hookpack.project.options import Assignment, parse_options, personal_options
 from hookpack.project.scopes import Scope
 from hookpack.project.signers import is_trusted
 from hookpack.project.small_files import read_if_present
 from hookpack.runtime._options import Layer
-from hookpack.settings.document import settings_warnings
 from hookpack.settings.edit import add_entries, remove_entries
-from hookpack.settings.entries import is_listed
+from hookpack.settings.entries import Entry, is_listed
 
 
 class Plan(NamedTuple):
@@ -115,19 +103,6 @@ class Plan(NamedTuple):
         """The candidates whose signer this user has not accepted before."""
         return [e for e in self.candidates if not is_trusted(e.bundle, receipt=e.receipt)]
 
-    def cautions(self) -> list[str]:
-        after, label = self.settings.after, self.scope.label(self.settings.path)
-        found = [] if after is None else settings_warnings(after, label)
-        for pack in self.packs:
-            faults = option_faults(pack.candidate.bundle.metadata, self.option_layers())
-            found += [fault.message for fault in faults]
-            if not pack.locked.shared and (needed := parts_needed(pack.candidate.bundle.files)):
-                found.append(
-                    f"The hooks of {pack.candidate.name} refer to {', '.join(needed[:5])}, and "
-                    "hookpack installs hooks only. To get it whole, use `claude plugin install`."
-                )
-        return found
-
 
 def plan_install(
     scope: Scope,
@@ -158,17 +133,7 @@ def plan_install(
     created = old.created
     if missing:
         after, created = add_entries(after, missing, created, label)
-    # Until the settings are written, the lock must also name what is on its way out.
-    retiring = {
-        name: pack.locked._replace(
-            retired=[
-                e for e in owned[name] if e.handler["type"] != "command" and is_listed(e, stale)
-            ],
-            retired_folder=pack.previous.loose or pack.previous.retired_folder,
-        )
-        for name, pack in packs.items()
-        if pack.previous
-    }
+    retiring = {name: _retiring(pack, owned[name], stale) for name, pack in packs.items()}
     agent_plans = plan_agents(scope, old, locked, metadata, agents)
     served = tuple(each.locked for each in agent_plans)
     interim = Lock(locked | retiring, created, old.made_base, runtime.locked, served)
@@ -203,4 +168,14 @@ def plan_install(
         final_lock=Write(scope.lock_file, lock_interim, lock_final),
         old_folders=[name for name, pack in interim.packs.items() if pack.retired_folder],
         agents=agent_plans,
+    )
+
+
+def _retiring(pack: PackPlan, owned: list[Entry], stale: list[Entry]) -> LockedPack:
+    """Until the settings are written, the lock must also name what is on its way out."""
+    if pack.previous is None:
+        return pack.locked
+    return pack.locked._replace(
+        retired=[e for e in owned if e.handler["type"] != "command" and is_listed(e, stale)],
+        retired_folder=pack.previous.loose or pack.previous.retired_folder,
     )

@@ -8,9 +8,7 @@ from hookpack.install.apply import apply_plan, apply_plans
 from hookpack.install.candidate import Candidate
 from hookpack.install.plan import Plan
 from hookpack.install.writes import require_writable
-from hookpack.project.agent_switches import agent_switch_faults
-from hookpack.project.client import client_version, too_old
-from hookpack.project.obstacles import require_readable_by_client, switch_faults
+from hookpack.project.obstacles import require_readable_by_client
 from hookpack.project.options import given_options
 from hookpack.project.signers import check_policy
 
@@ -62,17 +60,6 @@ class Rollout:
             if fault:
                 self.failures[project] = HookpackError(fault)
                 del self.plans[project]
-
-
-def cautions(plan: Plan) -> list[str]:
-    """What would keep the packs from working here, once they are installed."""
-    faults = switch_faults(plan.scope)
-    faults += agent_switch_faults(plan.scope.project, plan.agent_names)
-    if version := client_version(plan.scope.project):
-        for pack in plan.packs:
-            metadata = pack.candidate.bundle.metadata
-            faults += too_old(metadata.name, metadata.oldest_client, version)
-    return plan.cautions() + [fault.message for fault in faults]
 
 
 def _likeness(plan: Plan) -> str:

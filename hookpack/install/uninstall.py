@@ -56,15 +56,11 @@ def plan_removal(scope: Scope, names: list[str] | None, agents: Collection[str] 
     before = read_if_present(scope.settings_file)
     after = before and without_twins(scope, before)
     present = present_entries(after, label)
-    known = lock.packs.keys() | {name for name in map(pack_named, present) if name}
+    known = lock.packs.keys() | set(filter(None, map(pack_named, present)))
     # A ZIP that the lock does not name may be the user's own, so `--all` leaves it.
     if names or found is None:
         known |= unlocked_archives(scope, lock)
-    names = sorted(known) if names is None else list(dict.fromkeys(names))
-    unknown = [name for name in names if name not in known]
-    if unknown and not _was_cut_off(scope, lock):
-        raise NotInstalled(_not_installed(scope, unknown[0]))
-    names = [name for name in names if name in known]
+    names = sorted(known) if names is None else _installed_of(names, known, scope, lock)
 
     kept = {name: pack for name, pack in lock.packs.items() if name not in names}
     leaving = {name: pack for name, pack in lock.packs.items() if name in names}
@@ -175,9 +171,12 @@ def _drop_personal_options(project: Scope, names: list[str]) -> None:
         folders.dismantle(local, made_base=False)
 
 
-def _was_cut_off(scope: Scope, lock: Lock) -> bool:
-    """Whether an earlier uninstall may have removed the pack without finishing."""
-    return bool(folders.leftovers(scope)) or (not lock.packs and folders.is_vacant(scope))
+def _installed_of(names: list[str], known: set[str], scope: Scope, lock: Lock) -> list[str]:
+    """Another name is an error, unless an uninstall that was cut off may have removed it."""
+    unknown = [name for name in names if name not in known]
+    if unknown and not (folders.leftovers(scope) or (not lock.packs and folders.is_vacant(scope))):
+        raise NotInstalled(_not_installed(scope, unknown[0]))
+    return [name for name in dict.fromkeys(names) if name in known]
 
 
 def _not_installed(scope: Scope, name: str) -> str:

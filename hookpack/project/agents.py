@@ -115,10 +115,10 @@ def agents_in_sight(project: Path) -> list[str]:
 
 def limits(project: Path, names: Collection[str], packs: Collection[Metadata]) -> list[str]:
     """What will not work in these agents, nor in others that the project seems to use."""
-    readers = [agent for agent in _READERS if _shows_signs(project, agent)]
-    notes = [_limits_of(AGENTS[name], packs) for name in names]
-    notes += [_limits_of(agent, packs) for agent in readers]
-    if titles := [agent.dialect.title for agent in (*map(AGENTS.__getitem__, names), *readers)]:
+    agents = [AGENTS[name] for name in names]
+    agents += [agent for agent in _READERS if _shows_signs(project, agent)]
+    notes = [_limits_of(agent, packs) for agent in agents]
+    if titles := [agent.dialect.title for agent in agents]:
         notes.append(
             "On Windows no pack runs in these agents, whose hooks start without sh, so their "
             f"calls go unchecked: {', '.join(titles)}."

@@ -17,10 +17,8 @@ def has_launcher(scope: Scope, runtime: Bundle) -> bool:
     wanted = runtime.files.get("run.sh", b"")
     found = read_start(str(scope.launcher_file), 2 * len(wanted) + 1)
     # It runs with either line ending, and Perforce gives each system its own.
-    return not scope.launcher_file.is_symlink() and found in (
-        wanted,
-        wanted.replace(b"\n", b"\r\n"),
-    )
+    is_same = found in (wanted, wanted.replace(b"\n", b"\r\n"))
+    return is_same and not scope.launcher_file.is_symlink()
 
 
 def is_read_alike(data: bytes, lock: Lock) -> bool:

@@ -39,8 +39,8 @@ def read_layers(project: Path) -> list[Layer]:
 def read_layer(scope: str, label: str, path: Path) -> Layer | None:
     try:
         data = read_if_present(path)
-        return (
-            None if data is None else Layer(scope, label, data, parse_settings(data, label), None)
-        )
+        if data is None:
+            return None
+        return Layer(scope, label, data, parse_settings(data, label), None)
     except (HookpackError, OSError) as error:
         return Layer(scope, label, b"", {}, error)

@@ -135,7 +135,11 @@ def edit_options(data: bytes | None, assignments: list[Assignment], name: str) -
             del document[pack]
     if _dump(document, data) == _dump(layer.document, data):
         return data
-    _refuse_lossy_rewrite(layer)
+    if layer.twice:
+        _, key = layer.twice[0]
+        raise OptionsError(
+            f'{name} gives "{key}" twice, and writing it would lose the first. Join the two.'
+        )
     if document == _NEW_FILE:
         return None
     return _dump(_NEW_FILE | document if data is None else document, data)
@@ -178,14 +182,6 @@ def parse_assignment(metadata: Metadata, key: str, text: str) -> Assignment:
 def _unknown_key(metadata: Metadata, key: str) -> str:
     known = ", ".join(declared_options(metadata))
     return f"{metadata.name} has no option {key!r}. Its options: {known}."
-
-
-def _refuse_lossy_rewrite(layer: Layer) -> None:
-    if layer.twice:
-        _, key = layer.twice[0]
-        raise OptionsError(
-            f'{layer.path} gives "{key}" twice, and writing it would lose the first. Join the two.'
-        )
 
 
 def _refuse_constant(word: str) -> NoReturn:

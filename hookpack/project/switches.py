@@ -127,11 +127,7 @@ def _launcher_effect(name: str, value: str, layer: Layer, project: Path) -> str 
 def _values(layers: list[Layer], name: str) -> list[tuple[Layer | None, str, bool]]:
     """Who sets the variable, to what, and whether theirs is the value that hooks get."""
     found: list[tuple[Layer | None, str]] = [(None, os.environ[name])] if name in os.environ else []
-    found += [
-        (layer, str(layer.document["env"][name]))
-        for layer in layers
-        if name in layer.document.get("env", {})
-    ]
+    found += [(layer, layer.env[name]) for layer in layers if name in layer.env]
     return [(layer, value, value == found[-1][1]) for layer, value in found]
 
 

@@ -8,19 +8,19 @@ from hookpack.diagnostics import Diagnostic
 from hookpack.project.status import PackStatus, ScopeStatus
 
 if TYPE_CHECKING:
-    from hookpack.install.pack_activity import Working
+    from hookpack.install.pack_activity import PackActivity
 
-Workings = dict[tuple[str, str], "Working"]
+Activities = dict[tuple[str, str], "PackActivity"]
 _STOP_ALL = ("hooks-disabled", "managed-policy", "client-too-old")
 
 
 def status_document(
-    project: Path, statuses: list[ScopeStatus], workings: Workings | None = None
+    project: Path, statuses: list[ScopeStatus], activities: Activities | None = None
 ) -> dict[str, Any]:
     return {
         "project": str(project),
         "ok": all(status.ok for status in statuses),
-        "packs": [_pack(status, pack, workings) for status in statuses for pack in status.packs],
+        "packs": [_pack(status, pack, activities) for status in statuses for pack in status.packs],
         "problems": [
             {"scope": status.scope.name, **problem_row(problem)}
             for status in statuses
@@ -30,7 +30,7 @@ def status_document(
     }
 
 
-def show_statuses(statuses: list[ScopeStatus], workings: Workings | None = None) -> None:
+def show_statuses(statuses: list[ScopeStatus], activities: Activities | None = None) -> None:
     packs = [pack for status in statuses for pack in status.packs]
     name_width = max((len(pack.name) for pack in packs), default=0)
     version_width = max((len(pack.locked.version) for pack in packs), default=0)
@@ -41,8 +41,8 @@ def show_statuses(statuses: list[ScopeStatus], workings: Workings | None = None)
                 f"{status.scope.name:<7}  {_state(status, pack)}",
                 color="red" if pack.problems else None,
             )
-            if working := (workings or {}).get((status.scope.name, pack.name)):
-                output.say(_in_words(working), lead="  ")
+            if activity := (activities or {}).get((status.scope.name, pack.name)):
+                output.say(_in_words(activity), lead="  ")
             for problem in pack.problems:
                 if problem.rule == "revoked":  # Unbroken, as logs are searched for the reason.
                     output.line(f"  {problem.message}")
@@ -70,28 +70,28 @@ def _state(status: ScopeStatus, pack: PackStatus) -> str:
     return "ok"
 
 
-def _in_words(working: "Working") -> str:
-    if working.idle:
-        return f"It can do nothing here. {working.idle}"
-    if last := working.last_act:
+def _in_words(activity: "PackActivity") -> str:
+    if activity.idle:
+        return f"It can do nothing here. {activity.idle}"
+    if last := activity.last_act:
         return f"Last acted at {output.local_time(last.time)}: {last.action}."
-    if not working.keeps_log:
+    if not activity.keeps_log:
         return "It keeps no record of what it does."
-    if working.last_run is None:
+    if activity.last_run is None:
         return "No hook has run here yet."
-    return f"It has not had to act. Hooks last ran at {output.local_time(working.last_run)}."
+    return f"It has not had to act. Hooks last ran at {output.local_time(activity.last_run)}."
 
 
-def _working_fields(working: "Working | None") -> dict[str, Any]:
-    last = working.last_act if working else None
+def _activity_fields(activity: "PackActivity | None") -> dict[str, Any]:
+    last = activity.last_act if activity else None
     return {
-        "idle": working.idle if working and working.idle else None,
+        "idle": activity.idle if activity and activity.idle else None,
         "last_acted": output.utc_time(last.time) if last else None,
         "last_action": last.action if last else None,
     }
 
 
-def _pack(status: ScopeStatus, pack: PackStatus, workings: Workings | None) -> dict[str, Any]:
+def _pack(status: ScopeStatus, pack: PackStatus, activities: Activities | None) -> dict[str, Any]:
     row = {
         "name": pack.name,
         "version": pack.locked.version,
@@ -103,6 +103,6 @@ def _pack(status: ScopeStatus, pack: PackStatus, workings: Workings | None) -> d
         "ok": not pack.problems,
         "problems": [problem_row(problem) for problem in pack.problems],
     }
-    if workings is None:
+    if activities is None:
         return row
-    return row | _working_fields(workings.get((status.scope.name, pack.name)))
+    return row | _activity_fields(activities.get((status.scope.name, pack.name)))
