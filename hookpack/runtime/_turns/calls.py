@@ -9,6 +9,7 @@ import os
 import time
 
 from hookpack.runtime import state
+from hookpack.runtime.errors import NamingFile
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -50,7 +51,7 @@ def note(event: Event) -> None:
     journal = journal_path(event.session_id)
     if not os.access(journal, os.F_OK):
         state.session_dir(event.session_id, FOLDER)
-    with open(journal, "ab", 0) as file:
+    with NamingFile(journal), open(journal, "ab", 0) as file:
         file.write(rows.encode("utf-8", "surrogatepass"))
 
 

@@ -7,6 +7,7 @@ import os
 from hookpack.runtime import _git
 from hookpack.runtime._facts.secrets import is_secret_path
 from hookpack.runtime._turns import snapshot
+from hookpack.runtime.errors import NamingFile
 from hookpack.runtime.files import read_start
 
 MAX_KEPT = 64 << 20
@@ -23,11 +24,10 @@ class Originals:
     def keep(self, files: dict[str, str], project: str) -> None:
         """Forget the rest. A file with a secret, or too large to have been hashed, is not kept."""
         self.places = {name: self.places[name] for name in files.values() if name in self.places}
-        if os.access(self.path, os.F_OK):
-            if not self.places or os.stat(self.path).st_size > MAX_KEPT:
-                os.unlink(self.path)
-                self.places = {}
-        else:
+        is_there = os.access(self.path, os.F_OK)
+        if is_there and (not self.places or os.stat(self.path).st_size > MAX_KEPT):
+            os.unlink(self.path)
+        if not os.access(self.path, os.F_OK):
             self.places = {}
         wanted = {name: path for path, name in files.items() if _is_hash(name)}
         missing = [(name, path) for name, path in wanted.items() if name not in self.places]
@@ -36,7 +36,7 @@ class Originals:
         from hookpack.runtime._masking.outgoing import masker_for
 
         masker = masker_for(project)
-        with open(self.path, "ab", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+        with NamingFile(self.path), open(self.path, "ab", opener=_privately) as file:
             for name, path in missing:
                 if not is_secret_path(path) and file.tell() < MAX_KEPT:
                     data = read_start(f"{self.root}/{path}", snapshot.MAX_HASHED_FILE)
@@ -59,6 +59,10 @@ class Originals:
         words = ("cat-file", "--filters", f"--path={path}", blob)
         result = _git.query(self.root, *words, timeout=snapshot.GIT_TIMEOUT_S)
         return result.stdout if result.ok else None
+
+
+def _privately(path: str, flags: int) -> int:
+    return os.open(path, flags, 0o600)
 
 
 def _is_hash(name: str) -> bool:

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import time
 
+from hookpack.runtime.errors import NamingFile
 from hookpack.runtime.paths import absolute
 from hookpack.runtime.state import file_name
 
@@ -50,7 +51,8 @@ def note(event: Event) -> None:
     said = f"{response.get('stdout') or ''}\n{response.get('stderr') or ''}"
     # A call that gets this event exited 0, but after a pipe that is the filter's status.
     if shows_a_pass(command, said, status_is_known=not is_piped):
-        with open(record_path(event, folder, command), "w") as file:
+        path = record_path(event, folder, command)
+        with NamingFile(path), open(path, "w") as file:
             file.write(str(time.time()))
 
 

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import os
 
-from hookpack.runtime.files import delete_folder, read_start
+from hookpack.runtime.files import delete_folder, read_start, write_atomically
 
 _SOURCE = """\
 def _probe(others, here, folder):
@@ -57,8 +57,8 @@ class Probe:
     def __init__(self, session_folder: str, others: list[str], here: str) -> None:
         self.folder = os.path.join(session_folder, f"probe-{os.urandom(4).hex()}")
         os.mkdir(self.folder)
-        with open(f"{self.folder}/sitecustomize.py", "w") as file:
-            file.write(f"{_SOURCE}_probe({others!a}, {here!a}, {self.folder!a})\n")
+        source = f"{_SOURCE}_probe({others!a}, {here!a}, {self.folder!a})\n"
+        write_atomically(f"{self.folder}/sitecustomize.py", source.encode(), durable=False)
 
     def join(self, env: dict[str, str]) -> None:
         env["PYTHONPATH"] = os.pathsep.join(filter(None, [self.folder, env.get("PYTHONPATH")]))

@@ -180,3 +180,11 @@ def test_a_large_file_with_many_old_findings_passes_through_the_pipes(project):
     text = "".join(f"gone{n}\n" for n in range(12_000))
     project.start({**RUFF, "a.py": text})
     assert places(project.stop_after({"a.py": text + "lost\n"})) == ["a.py:12001"]
+
+
+def test_a_full_disk_is_reported_with_the_file(project, box):
+    project.start({"ruff.toml": ""})
+    [folder] = box.home.glob(".local/state/hookpack/sessions/*/_turns")
+    (folder / "calls").symlink_to("/dev/full")
+    outcome = box.tool("Bash", "PostToolUse", command="touch a.py")
+    assert f"{folder}/calls: No space left on device" in outcome.stdout + outcome.stderr
