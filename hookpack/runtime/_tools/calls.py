@@ -12,6 +12,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
+    from hookpack.runtime._tools.precommit import Hook
     from hookpack.runtime._tools.tool import Tool
 
 # These say what to do with the result, in most tools. A tool's own row comes first.
@@ -38,8 +39,9 @@ class Call:
         self.unread_flags: list[str] = []
         self.targets: list[str] = []
         self.is_open_ended = is_fed
-        # lint-staged, lefthook and pre-commit choose the files themselves.
-        self.is_filtered = False
+        # Whether lint-staged, lefthook or pre-commit hands it the file in question.
+        self.is_selected: bool | None = None
+        self.hook: Hook | None = None  # of pre-commit, if that makes the call
         # A call that tidies up after a generator says nothing of other files.
         self.is_incidental = False
         self._read(tool, list(words))
@@ -47,14 +49,14 @@ class Call:
     def takes(self, path: str) -> bool | None:
         """None if that is decided only when the call runs."""
         name = paths.relative(path, self.base)
-        if name is None:
+        if name is None or self.is_selected is False:
             return False
         targets = [target for target in self.targets if target[0] != "!"]
         if any(self._names(target[1:], name) for target in self.targets if target[0] == "!"):
             return False
         if any(self._names(target, name) for target in targets):
             return True
-        return None if self.is_open_ended and not self.is_filtered else not targets
+        return None if self.is_open_ended and not self.is_selected else not targets
 
     def _names(self, target: str, name: str) -> bool:
         """Whether a path or a glob on the command line takes in the file, or a folder above it."""
@@ -99,9 +101,8 @@ def glob_matches(glob: str, name: str) -> bool:
     """As Node.js tools read a glob, with braces and groups such as `@(js|ts)`."""
     if negated := re.search(r"!\(([^()]*)\)", glob):
         before, after = glob[: negated.start()], glob[negated.end() :]
-        return glob_matches(f"{before}*{after}", name) and not glob_matches(
-            f"{before}@({negated[1]}){after}", name
-        )
+        is_excepted = glob_matches(f"{before}@({negated[1]}){after}", name)
+        return not is_excepted and glob_matches(f"{before}*{after}", name)
     glob = re.sub(r"([?*+@]?)\(([^()]*)\)", _as_braces, glob)
     parts = name.split("/")
     return any(Pattern("/" + each).matches(parts, True) for each in _wildcards.alternatives(glob))

@@ -1,4 +1,4 @@
-"""Reads the few settings that formatters do not apply to text on stdin.
+"""Reads single settings from the TOML and JSON files of tools.
 
 Python 3.9 has no TOML reader, so this one finds strings and lists of strings and skips the rest.
 """
@@ -20,6 +20,7 @@ _TOML_TOKEN = re.compile(
 _TOML_ESCAPE = re.compile(
     r"\\(?:[ \t]*\n\s*|u([0-9a-fA-F]{4})|U(00(?:0[0-9a-fA-F]|10)[0-9a-fA-F]{4})|(.))"
 )
+_MAX_DEPTH = 32  # of a table's name, which each of its keys repeats
 _ESCAPES = {"b": "\b", "t": "\t", "n": "\n", "f": "\f", "r": "\r"}
 _JSON_STRING = r'("(?:\\.|[^"\\\n])*"?)'
 
@@ -37,7 +38,8 @@ def toml_strings(text: str) -> dict[str, list[str]]:
                 statement.append(token)
         elif statement and depth <= 0:
             if statement[0] == "[":
-                table = [_unquote(part) for part in statement if part not in ("[", "]")][:32]
+                parts = [_unquote(part) for part in statement if part not in ("[", "]")]
+                table = parts[:_MAX_DEPTH]
             elif "=" in statement:
                 equals = statement.index("=")
                 key = ".".join(table + [_unquote(part) for part in statement[:equals]])
@@ -67,7 +69,7 @@ def json_setting(text: str, *keys: str) -> Any:
     try:
         value = loads(text.encode())
     except (ValueError, RecursionError):
-        return None  # the formatter says what is wrong with its own file
+        return None  # the tool says what is wrong with its own file
     for key in keys:
         value = value.get(key) if isinstance(value, dict) else None
     return value

@@ -1,4 +1,4 @@
-"""The folders above a file, each listed and read at most once."""
+"""Reads a project's folders. A `Folder` lists and reads at most once."""
 
 from __future__ import annotations
 
@@ -14,31 +14,32 @@ if TYPE_CHECKING:
 MAX_BYTES = 2_000_000
 
 
+def read_text(folder: str, name: str) -> str:
+    """Empty if the file is absent, unreadable or not a regular file."""
+    text = read_start(os.path.join(folder, name), MAX_BYTES).decode("utf-8", "replace")
+    return text.removeprefix("\ufeff").replace("\r\n", "\n")
+
+
+def names_in(folder: str) -> list[str]:
+    try:
+        return sorted(os.listdir(folder))
+    except OSError:
+        return []
+
+
 class Folder:
     def __init__(self, path: str) -> None:
         self.path = path
-        try:
-            self.names = set(os.listdir(path))
-        except OSError:
-            self.names = set()
+        self.names = set(names_in(path))
         self._texts: dict[str, str] = {}
         self._package: dict[str, Any] | None = None
 
     def text(self, name: str) -> str:
-        """The text of a file here; empty if it is absent, unreadable or not a regular file."""
         if name.partition("/")[0] not in self.names:
             return ""
         if name not in self._texts:
-            data = read_start(os.path.join(self.path, name), MAX_BYTES)
-            text = data.decode("utf-8", "replace").removeprefix("\ufeff")
-            self._texts[name] = text.replace("\r\n", "\n")
+            self._texts[name] = read_text(self.path, name)
         return self._texts[name]
-
-    def listing(self, name: str) -> list[str]:
-        """The names in a folder below this one."""
-        if name.partition("/")[0] not in self.names:
-            return []
-        return sorted(Folder(os.path.join(self.path, name)).names)
 
     def package(self) -> dict[str, Any]:
         """What package.json holds; nothing if it is absent or damaged."""

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from hookpack.runtime._tools.usage import Usage
 
 _NODE_LIB = "Scripts" if os.name == "nt" else "lib"
+_PLAIN_OUTPUT = {"RUST_LOG": "error", "PYTHONUTF8": "1", "NO_COLOR": "1"}
 _FORCED_COLOUR = ("FORCE_COLOR", "CLICOLOR_FORCE")
 # For tools that fetch plugins, settings or a runtime, and have no offline switch.
 NO_DOWNLOADS = "hookpack-never-downloads://"
@@ -26,10 +27,8 @@ def find_installed(
     usage: Usage, project: str, base: Mapping[str, str] | None = None
 ) -> tuple[str, dict[str, str]] | None:
     name, folder = usage.tool.command[0], usage.folders[0].path
-    env = {**programs.offline_environment(base), "RUST_LOG": "error", "PYTHONUTF8": "1"}
-    env = {key: value for key, value in env.items() if key not in _FORCED_COLOUR} | {
-        "NO_COLOR": "1"
-    }
+    env = {**programs.offline_environment(base), **_PLAIN_OUTPUT}
+    env = {key: value for key, value in env.items() if key not in _FORCED_COLOUR}
     if os.path.dirname(name):
         program = programs.find_in_project(name, folder, project)
         return (program, env) if program else None

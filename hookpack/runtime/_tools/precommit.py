@@ -7,6 +7,7 @@ import re
 
 from hookpack.runtime._tools.calls import Call
 from hookpack.runtime._tools.command_lines import calls_in
+from hookpack.runtime._tools.folders import names_in
 from hookpack.runtime._tools.shebangs import typed_name
 from hookpack.runtime._tools.signs import PRE_COMMIT
 from hookpack.runtime._tools.yaml import read_yaml
@@ -40,7 +41,7 @@ class Hook:
         self.id = str(hook.get("id", ""))
         self._config, self._repo, self._hook = config, repo, hook
 
-    def call_of(self, tool: Tool) -> Call | None:
+    def call_of(self, tool: Tool, path: str) -> Call | None:
         """How this hook calls the tool, if it does so at a commit."""
         if self._list("stages") == ["manual"]:
             return None
@@ -50,7 +51,7 @@ class Hook:
         if not call and self.id in tool.hooks:
             call = Call(tool, self._list("args"), base, where)
         if call:
-            call.is_filtered = True
+            call.hook, call.is_selected = self, self._selects(path)
             if str(self._hook.get("pass_filenames")).lower() != "false":
                 call.targets = []  # the files of the commit are added to any that it names
         return call
@@ -64,7 +65,7 @@ class Hook:
             _search(level.get("exclude"), name) for level in (self._config, self._hook)
         )
 
-    def selects(self, path: str) -> bool:
+    def _selects(self, path: str) -> bool:
         name = self.folder.relative(path)
         for level in (self._config, self._hook):
             if level.get("files") and not _search(level["files"], name):
@@ -88,9 +89,9 @@ class Hook:
         found = []
         for repo, clone in _clones(database, revision):
             # With no extras of ours, the hook's own manifest may have named some.
-            inherited = name != "local" and f"{repo}:".startswith(name + ":")
-            if (repo in names if extras else inherited) and os.path.isdir(clone):
-                found += [os.path.join(clone, n) for n in sorted(os.listdir(clone)) if "env-" in n]
+            is_same_repo = name != "local" and f"{repo}:".startswith(name + ":")
+            if repo in names or (is_same_repo and not extras):
+                found += [os.path.join(clone, sub) for sub in names_in(clone) if "env-" in sub]
         return found
 
     def _list(self, key: str) -> list[str]:
@@ -127,14 +128,12 @@ def _has_type(path: str, tag: str) -> bool:
 def _clones(database: str, revision: str) -> list[tuple[str, str]]:
     try:
         import sqlite3
+        from contextlib import closing
     except ImportError:  # an optional part of Python
         return []
     try:
-        connection = sqlite3.connect(database, timeout=1)
-        try:
+        with closing(sqlite3.connect(database, timeout=1)) as connection:
             query = "SELECT repo, path FROM repos WHERE ref = ? ORDER BY repo"
             return connection.execute(query, (revision,)).fetchall()
-        finally:
-            connection.close()
     except sqlite3.Error:
         return []

@@ -38,23 +38,20 @@ def find_program(
 ) -> str | None:
     """The project's own copy for work in `folder`; else the active virtualenv's; else PATH's."""
     env = env or os.environ
-    elsewhere = [
-        os.path.join(env.get("VIRTUAL_ENV", ""), BIN),
-        *env.get("PATH", "").split(os.pathsep),
-    ]
-    return find_in_project(name, folder, project) or first_program(
-        filter(os.path.isabs, elsewhere), name
-    )
+    path = env.get("PATH", "").split(os.pathsep)
+    elsewhere = [os.path.join(env.get("VIRTUAL_ENV", ""), BIN), *path]
+    own = find_in_project(name, folder, project)
+    return own or first_program(filter(os.path.isabs, elsewhere), name)
 
 
 def find_in_project(name: str, folder: str, project: str) -> str | None:
     """In node_modules, a virtualenv and the like. A name with a slash is a path in the project."""
     bins = ("",) if os.path.dirname(name) else _PROJECT_BINS
-    bases = search_folders(folder, project)
+    bases = _search_folders(folder, project)
     return first_program((os.path.join(base, sub) for base in bases for sub in bins), name)
 
 
-def search_folders(folder: str, project: str) -> Iterator[str]:
+def _search_folders(folder: str, project: str) -> Iterator[str]:
     """From `folder` up to its checkout's top; in a worktree, the same folders of its source."""
     top = paths.work_root(folder, project)
     own = paths.ancestors(folder, top)

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from hookpack.runtime._tools.folders import Folder
     from hookpack.runtime._tools.tool import Tool
 
+_MAX_LINE = 4000  # Variables that hold each other could grow without end.
 _ASSIGNMENT = re.compile(r"^(?:export +)?(\w+) *[:?]{0,2}= *(.*)$", re.MULTILINE)
 _VARIABLE = re.compile(r"\$\((\w+)\)|\$\{(\w+)\}|\{\{ *(\w+) *\}\}|\$(\w+)")
 
@@ -21,11 +22,11 @@ _VARIABLE = re.compile(r"\$\((\w+)\)|\$\{(\w+)\}|\{\{ *(\w+) *\}\}|\$(\w+)")
 def script_calls(tool: Tool, folder: Folder, name: str) -> Iterator[Call]:
     text = folder.text(name)
     if name == "package.json":
-        scripts = folder.package().get("scripts")
-        for script, line in scripts.items() if isinstance(scripts, dict) else ():
-            if any(words in str(line) for words in tool.called_as):
+        scripts = folder.scripts()
+        for script, line in scripts.items():
+            if any(words in line for words in tool.called_as):
                 where = f"the script {script} in {name}"
-                yield from calls_in(str(line), tool, folder.path, where, scripts or ())
+                yield from calls_in(line, tool, folder.path, where, scripts)
         return
     for line in _lines(name, text.replace("\\\n", " ")):
         if any(words in line for words in tool.called_as):
@@ -57,7 +58,8 @@ def _recipe_lines(text: str) -> list[str]:
     values: dict[str, str] = {}
 
     def filled(line: str) -> str:
-        return _VARIABLE.sub(lambda use: values.get(use[use.lastindex or 0], use[0]), line)[:4000]
+        whole = _VARIABLE.sub(lambda use: values.get(use[use.lastindex or 0], use[0]), line)
+        return whole[:_MAX_LINE]
 
     for name, value in _ASSIGNMENT.findall(text):
         values[name] = filled(_unquoted(value.partition(" #")[0].strip()))

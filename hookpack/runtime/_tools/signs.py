@@ -59,6 +59,7 @@ def _lines_with(text: str, needle: str) -> list[str]:
 
 
 def _lists(text: str, words: str) -> bool:
+    """As a word of its own. isort's "profile" names a style, and not a tool to run."""
     for line in _lines_with(text, words):
         code = line.partition("#")[0]
         before, found, after = code.partition(words)

@@ -7,6 +7,7 @@ import re
 from hookpack.runtime import paths
 from hookpack.runtime._tools.calls import filter_matches
 from hookpack.runtime._tools.command_lines import calls_in
+from hookpack.runtime._tools.yaml import read_yaml
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,17 +18,15 @@ if TYPE_CHECKING:
     from hookpack.runtime._tools.folders import Folder
     from hookpack.runtime._tools.tool import Tool
 
+_MAX_DEPTH = 8
 _STRING_OR_COMMENT = re.compile(r"""(["'`])((?:\\.|(?!\1)[^\\])*)\1(\s*:)?|//.*|/\*[\s\S]*?\*/""")
 
 
-def lint_staged_calls(
-    tool: Tool, folder: Folder, name: str, path: str
-) -> Iterator[tuple[Call, bool]]:
-    """Each call, and whether its glob selects `path`."""
+def lint_staged_calls(tool: Tool, folder: Folder, name: str, path: str) -> Iterator[Call]:
     for glob, line in _lint_staged_lines(folder, name):
         for call in calls_in(line, tool, folder.path, f"lint-staged's {glob} in {name}"):
-            call.is_filtered = True
-            yield call, filter_matches(glob, folder.relative(path))
+            call.is_selected = filter_matches(glob, folder.relative(path))
+            yield call
 
 
 def _lint_staged_lines(folder: Folder, name: str) -> Iterator[tuple[str, str]]:
@@ -44,29 +43,25 @@ def _lint_staged_lines(folder: Folder, name: str) -> Iterator[tuple[str, str]]:
                 yield glob, re.sub(r"\$\{[^}]*\}", "", string).replace('\\"', '"')
         return
     else:
-        from hookpack.runtime._tools.yaml import read_yaml
-
         table = read_yaml(text)
     for glob, lines in table.items() if isinstance(table, dict) else ():
         yield from ((glob, line) for line in _strings(lines))
 
 
-def lefthook_calls(tool: Tool, folder: Folder, name: str, path: str) -> Iterator[tuple[Call, bool]]:
-    from hookpack.runtime._tools.yaml import read_yaml
-
+def lefthook_calls(tool: Tool, folder: Folder, name: str, path: str) -> Iterator[Call]:
     file = folder.relative(path)
-    for job in _jobs(read_yaml(folder.text(name)), 8):
+    for job in _jobs(read_yaml(folder.text(name)), _MAX_DEPTH):
         base = paths.absolute(str(job.get("root") or "."), folder.path)
         globs, excluded = _strings(job.get("glob")), _strings(job.get("exclude"))
-        # Its * also matches a slash.
         selects = not globs or any(_either_depth(glob, file) for glob in globs)
         selects = selects and not any(_either_depth(glob, file) for glob in excluded)
         for call in calls_in(str(job["run"]), tool, base, name):
-            call.is_filtered = True
-            yield call, selects
+            call.is_selected = selects
+            yield call
 
 
 def _either_depth(glob: str, name: str) -> bool:
+    """lefthook's * also matches a slash."""
     return filter_matches(glob, name) or filter_matches(glob.replace("/*", "/**/*", 1), name)
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from hookpack.runtime._tools import signs
+from hookpack.runtime._tools.folders import names_in
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,6 +20,7 @@ _TASK_FILES = (
     "package.json", "Makefile", "makefile", "GNUmakefile", "justfile", "Justfile", ".justfile",
     "Taskfile.yml", "Taskfile.yaml", "tox.ini", "mise.toml", "pyproject.toml", "pixi.toml",
 )  # fmt: skip
+_WORKFLOWS = ".github/workflows"
 _SCRIPT_FOLDERS = ("scripts", "script", "bin", ".husky")
 _SCRIPT_NAMES = ("format", "fmt", "lint", "check", "style", "pre-commit")
 
@@ -50,6 +52,10 @@ class Usage:
     def flags(self) -> list[str]:
         return self.call.flags if self.call and not self.tool.custom else []
 
+    def flag_values(self, *names: str) -> list[str]:
+        words = [part for word in self.flags for part in word.split("=", 1)]
+        return [value for flag, value in zip(words, words[1:]) if flag in names]
+
     @property
     def start(self) -> str:
         """The folder to run in. Paths in a call's flags start where the call does."""
@@ -63,21 +69,22 @@ def usage_of(tool: Tool, path: str, folders: list[Folder]) -> Usage:
     for folder in folders:
         found = [sign] if (sign := signs.sign_of(tool, folder)) else []
         usage.is_covered |= bool(sign and sign[0] != signs.DEPENDENCY)
-        for call, selects, hook in _calls(tool, folder, path):
-            takes = selects and call.takes(path)
-            if hook and hook.excludes(path):
+        for call in _calls(tool, folder, path):
+            takes = call.takes(path)
+            if call.hook and call.hook.excludes(path):
                 usage.left_out = f"{call.where} excludes it"
             if takes is False:
                 others.append(call)
             else:
                 takers.append(call)
-                usage.hook = usage.hook or hook
+                usage.hook = usage.hook or call.hook
                 usage.is_covered |= bool(takes)
-            found.append((signs.HOOK if hook else signs.TASK, call.where))
+            found.append((signs.HOOK if call.hook else signs.TASK, call.where))
         if _is_damaged(tool, folder) and folder.relative(path) != "package.json":
             usage.left_out = "package.json, which may say how to call it, is not valid JSON"
-        is_open = usage.strength in (signs.DEPENDENCY, signs.IMPLIED, signs.NONE)
-        if found and is_open and min(found)[0] < usage.strength:
+        # A better sign further up replaces only a weak one.
+        is_weak = usage.strength in (signs.DEPENDENCY, signs.IMPLIED, signs.NONE)
+        if found and is_weak and min(found)[0] < usage.strength:
             usage.folder = folder
             usage.strength, usage.why = min(found, key=lambda sign: sign[0])
     if takers:
@@ -91,29 +98,26 @@ def _is_damaged(tool: Tool, folder: Folder) -> bool:
     return _may_call(tool, "package.json", folder.text("package.json")) and not folder.package()
 
 
-def _calls(tool: Tool, folder: Folder, path: str) -> Iterator[tuple[Call, bool, Hook | None]]:
-    """Each call in this folder, with whether its own filter selects the file."""
+def _calls(tool: Tool, folder: Folder, path: str) -> Iterator[Call]:
     if any(word in folder.text(signs.PRE_COMMIT) for word in (*tool.hooks, *tool.called_as)):
         from hookpack.runtime._tools.precommit import hooks_in
 
-        for hook in hooks_in(folder):
-            if call := hook.call_of(tool):
-                yield call, hook.selects(path), hook
+        yield from filter(None, (hook.call_of(tool, path) for hook in hooks_in(folder)))
     for name in _files_naming(tool, folder):
         if name in _LEFTHOOK:
             from hookpack.runtime._tools.staged import lefthook_calls
 
-            yield from ((*found, None) for found in lefthook_calls(tool, folder, name, path))
+            yield from lefthook_calls(tool, folder, name, path)
             continue
         is_staged = name.startswith(_LINT_STAGED)
         if is_staged or (name == "package.json" and '-staged"' in folder.text(name)):
             from hookpack.runtime._tools.staged import lint_staged_calls
 
-            yield from ((*found, None) for found in lint_staged_calls(tool, folder, name, path))
+            yield from lint_staged_calls(tool, folder, name, path)
         if not is_staged:
             from hookpack.runtime._tools.scripts import script_calls
 
-            yield from ((call, True, None) for call in script_calls(tool, folder, name))
+            yield from script_calls(tool, folder, name)
 
 
 def _files_naming(tool: Tool, folder: Folder) -> list[str]:
@@ -122,13 +126,13 @@ def _files_naming(tool: Tool, folder: Folder) -> list[str]:
     names = [*_TASK_FILES, *_LEFTHOOK]
     names += sorted(name for name in folder.names if name.startswith(_LINT_STAGED))
     for sub in _SCRIPT_FOLDERS:
-        names += [
-            f"{sub}/{name}"
-            for name in folder.listing(sub)
-            if name.startswith(_SCRIPT_NAMES) and (name.endswith(".sh") or "." not in name)
-        ]
-    names += [f".github/workflows/{name}" for name in folder.listing(".github/workflows")]
+        names += [f"{sub}/{name}" for name in names_in(f"{folder.path}/{sub}") if _is_script(name)]
+    names += [f"{_WORKFLOWS}/{name}" for name in names_in(f"{folder.path}/{_WORKFLOWS}")]
     return [name for name in names if _may_call(tool, name, folder.text(name))]
+
+
+def _is_script(name: str) -> bool:
+    return name.startswith(_SCRIPT_NAMES) and (name.endswith(".sh") or "." not in name)
 
 
 def _may_call(tool: Tool, name: str, text: str) -> bool:

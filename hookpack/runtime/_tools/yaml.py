@@ -87,9 +87,8 @@ def _flow(text: str, anchors: dict[str, Any]) -> Any:
             stack.append([])
         elif token in ("]", "}") and len(stack) > 1:
             items = stack.pop()
-            stack[-1].append(
-                items if token == "]" else dict(zip(map(str, items[::2]), items[1::2]))
-            )
+            pairs = zip(map(str, items[::2]), items[1::2])
+            stack[-1].append(items if token == "]" else dict(pairs))
         elif token[0] != "#":
             stack[-1].append(_scalar(token, anchors))
     return stack[0][0] if stack[0] else ""

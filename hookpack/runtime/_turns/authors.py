@@ -5,7 +5,8 @@ from __future__ import annotations
 import os
 
 from hookpack.runtime._turns import calls
-from hookpack.runtime.files import changed_ns, read_start
+from hookpack.runtime._turns.snapshot import changed_at
+from hookpack.runtime.files import read_start
 from hookpack.runtime.paths import relative
 from hookpack.runtime.state import state_path
 
@@ -81,8 +82,9 @@ def is_ours(root: str, path: str, ours: Activity, theirs: Activity, is_complete:
         return True
     if theirs.has_edited(path):
         return False
-    moment = _changed_at(f"{root}/{path}")
-    if moment is None:
+    moment = changed_at(f"{root}/{path}")
+    # Nothing says when a file went, or when a nested repository changed.
+    if not moment or os.path.isdir(f"{root}/{path}"):
         ran_something = bool(ours.commands) or ours.background_since < NEVER
         return ran_something or not (is_complete or theirs.commands)
     if ours.named_at(path, moment) != theirs.named_at(path, moment):
@@ -91,14 +93,6 @@ def is_ours(root: str, path: str, ours: Activity, theirs: Activity, is_complete:
     if near <= min(SLACK_S, their_near):
         return True
     return their_near > SLACK_S and not is_complete
-
-
-def _changed_at(path: str) -> float | None:
-    """None for what is gone, or is a nested repository: nothing says when that changed."""
-    try:
-        return None if os.path.isdir(path) else changed_ns(os.lstat(path)) / 1e9
-    except OSError:
-        return None
 
 
 def is_source(path: str) -> bool:

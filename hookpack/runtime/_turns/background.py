@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import os
 import re
 
-from hookpack.runtime.state import file_name
+from hookpack.runtime._turns.calls import FOLDER
+from hookpack.runtime.state import first_time
 from hookpack.runtime.text import printable, shorten
 
 TYPE_CHECKING = False
@@ -27,29 +27,21 @@ _GOES_ON = re.compile(
 )
 
 
-def worth_waiting_for(event: Event, folder: str) -> list[str]:
+def worth_waiting_for(event: Event) -> list[str]:
     """Agents, and commands that look like a build or a test. A look can be wrong, so a command
     is waited for at one Stop only."""
     names = []
     for task in event.data["background_tasks"]:
         if task.get("status") in _FINISHED:
             continue
-        if task.get("type") in _AGENTS or (_will_end(task) and _is_first_wait(task, folder)):
+        if task.get("type") in _AGENTS or (
+            _will_end(task) and first_time(event.session_id, FOLDER, f"wait {task.get('id')}")
+        ):
             name = task.get("description") or task.get("type") or "a task"
             names.append(shorten(printable(str(name)), 80))
     return names
 
 
 def _will_end(task: dict[str, Any]) -> bool:
-    command = str(task.get("command"))
-    return task.get("type") == "shell" and bool(
-        _ENDS.search(command) and not _GOES_ON.search(command)
-    )
-
-
-def _is_first_wait(task: dict[str, Any], folder: str) -> bool:
-    marker = f"{folder}/waited-{file_name(str(task.get('id')))}"
-    if os.path.exists(marker):
-        return False
-    open(marker, "w").close()
-    return True
+    command = str(task.get("command")) if task.get("type") == "shell" else ""
+    return bool(_ENDS.search(command) and not _GOES_ON.search(command))

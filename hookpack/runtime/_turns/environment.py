@@ -39,11 +39,8 @@ def shell_environment(event: Event) -> dict[str, str]:
 
 def _scripts(event: Event) -> list[str]:
     folder = os.path.join(client_dir(), "session-env", os.path.basename(event.session_id))
-    names = (
-        sorted(os.listdir(folder), key=lambda name: (len(name), name))
-        if os.path.isdir(folder)
-        else []
-    )
+    names = os.listdir(folder) if os.path.isdir(folder) else []
+    names.sort(key=lambda name: (len(name), name))  # Each ends in its hook's number.
     written = [f"{folder}/{name}" for kind in _EVENTS for name in names if name.startswith(kind)]
     scripts = [os.getenv("CLAUDE_ENV_FILE") or "", *written]
     return [path for path in scripts if os.path.isfile(path) and os.path.getsize(path)]

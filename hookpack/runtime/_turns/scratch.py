@@ -44,9 +44,8 @@ class StartingCopy:
     def __init__(self, changes: Changes) -> None:
         self.changes = changes
         self.source = os.path.realpath(changes.root)
-        self.folder = (
-            f"{os.path.realpath(changes.turn.folder)}/copy-{os.getpid()}-{os.urandom(2).hex()}"
-        )
+        name = f"copy-{os.getpid()}-{os.urandom(2).hex()}"
+        self.folder = f"{os.path.realpath(changes.turn.folder)}/{name}"
         self.root = os.path.join(self.folder, os.path.basename(self.source))
         self.naming_original: list[str] = []
         self._folders: set[str] = set()
@@ -62,9 +61,7 @@ class StartingCopy:
         except BaseException as error:
             delete_folder(self.folder)
             if isinstance(error, OSError):
-                raise NoCopyError(
-                    ": ".join(filter(None, (error.filename, error.strerror)))
-                ) from error
+                raise NoCopyError(f"{error.filename or self.root}: {error.strerror}") from error
             raise
         return self
 
@@ -192,9 +189,8 @@ def _list(root: str) -> tuple[list[str], list[str]]:
         if len(walked) > snapshot.MAX_WALKED // 2:  # Folders count towards the walk's limit.
             raise NoCopyError("it is too large for a folder outside git")
         folders = {path.rpartition("/")[0] for path in walked}
-        tops = [
-            os.path.join(at, name) for at in folders for name in ("node_modules", *_ENVIRONMENTS)
-        ]
+        installed = ("node_modules", *_ENVIRONMENTS)
+        tops = [os.path.join(folder, name) for folder in folders for name in installed]
         return walked, [path for path in tops if os.path.isdir(f"{root}/{path}")]
     files, ignored = [], set(_ls_files(root, "--ignored", "--directory"))
     listed = _ls_files(root, "--cached")

@@ -52,9 +52,6 @@ class Snapshot:
         self.committed: dict[str, str] = {}
         self.unmerged: list[str] = []
 
-    def digest(self) -> str:
-        return file_name(repr((self.head, sorted(self.files.items()))))
-
 
 def git(root: str, *args: str) -> str | None:
     try:
@@ -72,6 +69,14 @@ def is_git(root: str) -> bool:
 
 def counts(path: str) -> bool:
     return BY_PRODUCTS.isdisjoint(path.split("/"))
+
+
+def changed_at(path: str) -> float:
+    """0 for a file that is gone."""
+    try:
+        return changed_ns(os.lstat(path)) / 1e9
+    except OSError:
+        return 0
 
 
 def project_files(root: str, *pathspecs: str) -> list[str]:
@@ -118,13 +123,9 @@ def as_of(root: str, now: Snapshot, moment: float) -> Snapshot:
     if not moment:
         return Snapshot(now.head, {} if is_git(root) else dict(now.files), {})
     then = now.head and git(root, "rev-parse", "--verify", "-q", f"HEAD@{{{int(moment)} +0000}}")
-    older = {}
-    for path, content in now.files.items():
-        try:
-            if changed_ns(os.lstat(f"{root}/{path}")) / 1e9 < moment:
-                older[path] = content
-        except OSError:
-            continue
+    older = {
+        p: content for p, content in now.files.items() if 0 < changed_at(f"{root}/{p}") < moment
+    }
     return Snapshot((then or now.head).strip(), older, {})
 
 
@@ -191,7 +192,8 @@ class _Reader:
             if not is_git(path):
                 return ABSENT
             nested = take(path)
-            return nested.digest() if nested.files else nested.head
+            digest = file_name(repr((nested.head, sorted(nested.files.items()))))
+            return digest if nested.files else nested.head
         key = f"{info.st_ino} {info.st_size} {info.st_mtime_ns} {info.st_ctime_ns}"
         content = self.earlier.get(key)
         if content is None:

@@ -66,7 +66,7 @@ class Turn:
             if self.event.name == "Stop" and self.event.data.get("background_tasks"):
                 from hookpack.runtime._turns.background import worth_waiting_for
 
-                self._waiting_for = worth_waiting_for(self.event, self.folder)
+                self._waiting_for = worth_waiting_for(self.event)
             if self._waiting_for:
                 self._save(is_open=True)
         return self._waiting_for
@@ -113,7 +113,7 @@ def begin(event: Event) -> None:
     if _current is not None and _current.event.data == event.data:
         return
     turn = current(event)
-    if not turn.began or is_from_user(event):
+    if not turn.began or _is_from_user(event):
         if turn.is_open and not _was_interrupted(event):
             turn._budgets = {}  # A queued prompt: the work so far is still to be checked.
         else:
@@ -121,7 +121,7 @@ def begin(event: Event) -> None:
     turn._save(is_open=True)
 
 
-def is_from_user(event: Event) -> bool:
+def _is_from_user(event: Event) -> bool:
     """Only such a prompt starts a turn or renews the budget. A task's notice does neither."""
     return not str(event.data.get("prompt")).startswith("<task-notification>")
 

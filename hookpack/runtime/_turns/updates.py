@@ -31,9 +31,8 @@ def unversioned(root: str, new: list[str]) -> list[str]:
     """Those of the files that a snapshot took for new which version control does not ignore."""
     try:
         if os.path.isdir(f"{root}/.svn"):
-            listed = [
-                row[8:] for row in _ask(root, "svn", "status").splitlines() if row[:1] == b"?"
-            ]
+            rows = _ask(root, "svn", "status").splitlines()
+            listed = [row[8:] for row in rows if row.startswith(b"?")]
         elif os.path.isdir(f"{root}/.hg"):
             listed = _ask(root, "hg", "status", "-0nu").split(b"\0")
         else:

@@ -15,9 +15,12 @@ _WORDS = frozenset(
     دائما دائمًا دائماً أبدا أبدًا أبداً يجب لا همیشه هرگز תמיד אסור हमेशा कभी मत πάντα ποτέ
     """.split()
 )
-# Phrases, and scripts that are written without spaces or that inflect by suffix.
+_PHRASES = ("from now on|going forward|make sure|off limits|off-limits|a partir de|ab jetzt").split(
+    "|"
+)
+# In scripts that are written without spaces, or that inflect by suffix.
 _PARTS = (
-    "from now on|going forward|make sure|off limits|off-limits|a partir de|ab jetzt|始终|总是|永远|"
+    "始终|总是|永远|"
     "必须|不要|不得|不能|不准|不许|禁止|一律|务必|记住|以后|今后|只能|只用|千万|每次|所有|统一|绝不|"
     "必須|永遠|記住|必ず|常に|絶対|ないで|今後|항상|절대|반드시|마세요|앞으로|ห้าม|ต้อง|เสมอ"
 ).split("|")
@@ -28,5 +31,7 @@ def strength(lowered: str, words: list[str]) -> float:
     found = _WORDS.intersection(words)
     if found - _WEAK or "do not" in lowered or lowered.startswith("не "):
         return 1.0
-    parts = _PARTS[:7] if lowered.isascii() else _PARTS
-    return 1.0 if any(part in lowered for part in parts) else 0.4 if found else 0.0
+    parts = _PHRASES if lowered.isascii() else _PHRASES + _PARTS
+    if any(part in lowered for part in parts):
+        return 1.0
+    return 0.4 if found else 0.0

@@ -6,6 +6,7 @@ import re
 
 from compact_restore import speech
 from hookpack.runtime import _transcript
+from hookpack.runtime.fastjson import dumps
 from hookpack.runtime.text import shorten
 
 TYPE_CHECKING = False
@@ -17,18 +18,26 @@ FORMAT = 1
 _WHOLE_TEXT = 1_500_000
 _END = 400
 _HEAD = 768  # The client writes a row's kind before its bulk.
+_TAIL = 1024  # It writes who allowed a call after the bulk.
 _TOOLS = re.compile(
     rb'"name"\s*:\s*"(AskUserQuestion|ExitPlanMode|TodoWrite|Write|(?:Multi|Notebook)?Edit)"'
 )
-_TAIL = 1024  # And who allowed a call after it.
 _RECENT_EDITS = 200
 _SUBJECTS = {"ExitPlanMode": "a plan", "AskUserQuestion": "a question"}
 
 
+class Message:
+    """`label` says what the user's words answered, unless they are a prompt."""
+
+    def __init__(self, row_id: str, label: str, text: str) -> None:
+        self.row_id = row_id
+        self.label = label
+        self.text = text
+
+
 class History:
     def __init__(self) -> None:
-        # Each is [row id, label, the user's words].
-        self.said: list[list[str]] = []
+        self.said: list[Message] = []
         self.began = ""  # The first prompt's time, as the client writes it.
         self.plan = ""
         self.todos: list[dict[str, Any]] | None = None
@@ -60,13 +69,14 @@ class History:
         self._list_files()
 
     def saved(self) -> dict[str, Any]:
-        kept = {"said": self.said, "plan": self.plan, "todos": self.todos, "files": self.files}
+        said = [[entry.row_id, entry.label, entry.text] for entry in self.said]
+        kept = {"said": said, "plan": self.plan, "todos": self.todos, "files": self.files}
         return {"format": FORMAT, **kept}
 
     def add_earlier(self, saved: dict[str, Any]) -> None:
         """Put back what an earlier reading found and the transcript no longer holds."""
         if saved.get("format") == FORMAT:
-            self.said[:0] = [entry for entry in saved["said"] if entry[0] not in self._seen]
+            self.said[:0] = [Message(*row) for row in saved["said"] if row[0] not in self._seen]
             self.plan = self.plan or saved["plan"]
             self.todos = saved["todos"] if self.todos is None else self.todos
             self.files = list(dict.fromkeys(self.files + saved["files"]))[:_RECENT_EDITS]
@@ -118,7 +128,7 @@ class History:
         self._size += len(text)
         key = row.get("uuid") or text
         self._seen.add(key)
-        self.said.append([key, label, text])
+        self.said.append(Message(key, label, text))
         self._parents.append(parent)
 
     def _drop_rewound(self) -> None:
@@ -126,7 +136,7 @@ class History:
         parents = list(filter(None, self._parents))
         if 2 * len(set(parents)) <= len(parents):
             return  # These rows are not chained, so shared parents say nothing.
-        kept: list[list[str]] = []
+        kept: list[Message] = []
         places: dict[str, int] = {}
         for index, parent in enumerate(self._parents):
             if parent:
@@ -162,8 +172,6 @@ def _calls_in(line: bytes) -> list[dict[str, Any]]:
 
 
 def _without_content(line: bytes) -> bytes:
-    from hookpack.runtime.fastjson import dumps
-
     calls = _calls_in(line)
     for call in calls:
         call["input"] = {key: v for key, v in call["input"].items() if key.endswith("_path")}

@@ -8,14 +8,11 @@ from compact_restore import layout, workspace
 from compact_restore.history import History
 from hookpack.runtime import _transcript, paths
 from hookpack.runtime._masking.outgoing import masked
+from hookpack.runtime.event import Event
 from hookpack.runtime.fastjson import dumps
 from hookpack.runtime.files import read_start, write_atomically
 from hookpack.runtime.reply import Reply
 from hookpack.runtime.text import printable
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from hookpack.runtime.event import Event
 
 _FILES_SHOWN = 20
 _FILES_RECORDED = 1000
@@ -95,9 +92,10 @@ def _history(event: Event) -> History:
     if saved:
         history.add_earlier(_transcript.parse(saved))
     # Before anything is stored or cut, so that no part of a pasted token is left.
-    texts = [history.plan, *(entry[2] for entry in history.said)]
+    texts = [history.plan, *(entry.text for entry in history.said)]
     history.plan, *said = masked(texts, event.pack.project, pasted=True)
-    history.said = [[*entry[:2], text] for entry, text in zip(history.said, said)]
+    for entry, text in zip(history.said, said):
+        entry.text = text
     return history
 
 

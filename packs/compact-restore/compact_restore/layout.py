@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from compact_restore.selection import Selection, label, size_of, start_of, units
+from compact_restore.history import Message
+from compact_restore.selection import Selection, label, size_of, start_of
 from compact_restore.speech import TITLE
 from hookpack.runtime.reply import MAX_CONTEXT
+from hookpack.runtime.text import utf16_length
 
 _HISTORY = (
     "## History: the user's own words, oldest first\n"
@@ -19,16 +21,16 @@ _LEAST_SHARE = 500
 _MOST_NAMED = 6
 
 
-def in_full(sections: list[str], said: list[list[str]]) -> str:
-    entries = [label(index, entry) + entry[2] for index, entry in enumerate(said)]
+def in_full(sections: list[str], said: list[Message]) -> str:
+    entries = [label(index, entry) + entry.text for index, entry in enumerate(said)]
     return "\n\n".join([TITLE, *sections, *([_HISTORY, *entries] if said else [])])
 
 
-def within_limit(sections: list[str], notes: int, said: list[list[str]], where: str) -> str:
+def within_limit(sections: list[str], notes: int, said: list[Message], where: str) -> str:
     """The first `notes` of the sections are pinned. Each step takes from what the last left."""
-    if sum(len(entry[2]) for entry in said) < _ROOM:
+    if sum(len(entry.text) for entry in said) < _ROOM:
         whole = in_full(sections, said)
-        if units(whole) <= _ROOM:
+        if utf16_length(whole) <= _ROOM:
             return whole
     longest_footer = _footer(len(said), [len(said)] * min(len(said), _MOST_NAMED), where)
     least = min(size_of(sections), size_of(sections[:notes]) + _LEAST_SHARE, _SECTIONS_SHARE)
@@ -61,8 +63,8 @@ def _shared(sections: list[str], room: int) -> list[str]:
     fitted = list(sections)
     for done, index in enumerate(sorted(range(len(fitted)), key=lambda i: len(fitted[i]))):
         share = room // (len(fitted) - done) - 2
-        if units(fitted[index]) > share:
+        if utf16_length(fitted[index]) > share:
             start = start_of(fitted[index], share - len(_CUT))
             fitted[index] = start + _CUT if start else ""
-        room -= units(fitted[index]) + 2
+        room -= utf16_length(fitted[index]) + 2
     return list(filter(None, fitted))

@@ -9,6 +9,7 @@ import re
 from collections import Counter
 
 from compact_restore import cues
+from compact_restore.history import Message
 
 _SENTENCE = re.compile(r".+?(?:[.!?](?=\s)\s*|[\u3002\uff01\uff1f]\s*|$)", re.M)
 _LOG = re.compile(
@@ -38,18 +39,14 @@ class Passage:
         return _cue(_shape(self.text)) == 1
 
 
-def ranked(said: list[list[str]], indexes: list[int], uncut: int) -> list[Passage]:
+def ranked(said: list[Message], indexes: list[int], uncut: int) -> list[Passage]:
     """Best first, with no repeats. A message of up to `uncut` characters is one passage."""
-    found = {index: _passages(index, said[index][2], uncut) for index in indexes}
-    others = [
-        Passage(index, 0, text[:_SAMPLE])
-        for index, (_, _, text) in enumerate(said)
-        if index not in found
-    ]
+    found = {index: _passages(index, said[index].text, uncut) for index in indexes}
+    others = [Passage(i, 0, entry.text[:_SAMPLE]) for i, entry in enumerate(said) if i not in found]
     worths = _worths(others + [passage for passages in found.values() for passage in passages])
     latest: dict[tuple[str, str], Passage] = {}
     for index, passages in found.items():
-        _, label, text = said[index]
+        label, text = said[index].label, said[index].text
         for passage in passages:
             passage.score = max(worths[shape] for shape in passage.shapes) + 0.2 * index / len(said)
             if label or index == len(said) - 1:

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
+from compact_restore.history import Message
+from compact_restore.ranking import Passage, holds_output, ranked
 from hookpack.runtime.reply import MAX_CONTEXT
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from compact_restore.ranking import Passage
+from hookpack.runtime.text import utf16_length
 
 _GAP = " [...] "
 # What the first prompt keeps even against short messages.
@@ -21,7 +20,7 @@ _MIDDLING = 1000
 class Selection:
     """Each `take` uses up some of `room`."""
 
-    def __init__(self, said: list[list[str]], room: int) -> None:
+    def __init__(self, said: list[Message], room: int) -> None:
         self.said = said
         self.room = room
         self.whole: set[int] = set()
@@ -31,9 +30,9 @@ class Selection:
 
     def take_short_messages(self) -> None:
         """All of them or none. If room is scarce, of a message that was repeated only the last."""
-        distinct = {(how, text): index for index, (_, how, text) in enumerate(self.said)}
+        distinct = {(entry.label, entry.text): index for index, entry in enumerate(self.said)}
         for limit in _SHORT:
-            short = [index for index, entry in enumerate(self.said) if len(entry[2]) <= limit]
+            short = [index for index, entry in enumerate(self.said) if len(entry.text) <= limit]
             if sum(map(self._cost, short)) > self.room // 2:
                 short = sorted({0, *distinct.values()}.intersection(short))
             cost = sum(map(self._cost, short))
@@ -54,17 +53,13 @@ class Selection:
         if self._cost(0) <= most:
             self._take_whole(0)
         else:
-            from compact_restore.ranking import Passage
-
             size = min(max(most // 2, _LEAST_OF_THE_FIRST), self.room) - 40
-            self._take_part(Passage(0, 0, start_of(self.said[0][2], size)))
+            self._take_part(Passage(0, 0, start_of(self.said[0].text, size)))
 
     def take_instructions(self) -> None:
         """The best of the passages that are worded as a standing instruction."""
-        from compact_restore import ranking
-
         head = len(self.parts[0][0].text) if 0 in self.parts else 0
-        passages = ranking.ranked(self.said, self._rest(), 0 if self.all_short_fit else _SHORT[-1])
+        passages = ranked(self.said, self._rest(), 0 if self.all_short_fit else _SHORT[-1])
         self._ranked = [passage for passage in passages if passage.message or passage.start >= head]
         floor = self.room - _INSTRUCTIONS_SHARE
         for passage in self._ranked if self.all_short_fit else ():
@@ -72,17 +67,15 @@ class Selection:
                 self._take_part(passage)
 
     def take_the_rest(self) -> None:
-        from compact_restore.ranking import holds_output
-
-        by_length = sorted(self._rest(), key=lambda index: len(self.said[index][2]))
+        by_length = sorted(self._rest(), key=lambda index: len(self.said[index].text))
         for index in by_length:
-            if self.all_short_fit and len(self.said[index][2]) <= _MIDDLING:
+            if self.all_short_fit and len(self.said[index].text) <= _MIDDLING:
                 self._take_whole(index)
         for passage in self._ranked:
             if not self._holds(passage):
                 self._take_part(passage)
         for index in by_length:
-            if len(self.said[index][2]) < MAX_CONTEXT and not holds_output(self.said[index][2]):
+            if len(self.said[index].text) < MAX_CONTEXT and not holds_output(self.said[index].text):
                 self._take_whole(index)
 
     def lost_instructions(self) -> list[int]:
@@ -92,12 +85,10 @@ class Selection:
 
     def lengthen_first_prompt(self) -> None:
         """Its start takes the room that nothing else wanted, unless that would be a log."""
-        from compact_restore.ranking import Passage, holds_output
-
         if 0 in self.whole or 0 not in self.parts:
             return
         before = self.parts[0]
-        start = start_of(self.said[0][2], units(before[0].text) + self.room - len(_GAP))
+        start = start_of(self.said[0].text, utf16_length(before[0].text) + self.room - len(_GAP))
         after = [Passage(0, 0, start), *(part for part in before if part.start >= len(start))]
         cost = self._cost_of_parts(0, after) - self._cost_of_parts(0, before)
         if 0 < cost <= self.room and not holds_output(start):
@@ -105,13 +96,15 @@ class Selection:
             self.parts[0] = after
 
     def entries(self) -> list[str]:
-        texts = {index: _excerpt(self.said[index][2], found) for index, found in self.parts.items()}
-        texts.update({index: self.said[index][2] for index in self.whole})
+        texts = {
+            index: _excerpt(self.said[index].text, found) for index, found in self.parts.items()
+        }
+        texts.update({index: self.said[index].text for index in self.whole})
         return [label(index, self.said[index]) + texts[index] for index in sorted(texts)]
 
     def _rest(self) -> list[int]:
-        taken = {self.said[index][2] for index in self.whole}
-        return [index for index, entry in enumerate(self.said) if entry[2] not in taken]
+        taken = {self.said[index].text for index in self.whole}
+        return [index for index, entry in enumerate(self.said) if entry.text not in taken]
 
     def _holds(self, passage: Passage) -> bool:
         parts = self.parts.get(passage.message, [])
@@ -134,20 +127,15 @@ class Selection:
             self.parts[index] = [*before, passage]
 
     def _cost(self, index: int) -> int:
-        return size_of([label(index, self.said[index]) + self.said[index][2]])
+        return size_of([label(index, self.said[index]) + self.said[index].text])
 
     def _cost_of_parts(self, index: int, parts: list[Passage]) -> int:
         entry = self.said[index]
-        return size_of([label(index, entry) + _excerpt(entry[2], parts)]) if parts else 0
-
-
-def units(text: str) -> int:
-    """Length as the client counts it, in UTF-16 units."""
-    return len(text.encode("utf-16-le", "surrogatepass")) // 2
+        return size_of([label(index, entry) + _excerpt(entry.text, parts)]) if parts else 0
 
 
 def size_of(blocks: list[str]) -> int:
-    return sum(units(block) + 2 for block in blocks)
+    return sum(utf16_length(block) + 2 for block in blocks)
 
 
 def start_of(text: str, size: int) -> str:
@@ -155,8 +143,8 @@ def start_of(text: str, size: int) -> str:
     return start.decode("utf-16-le", "ignore")
 
 
-def label(index: int, entry: list[str]) -> str:
-    return f"[{index + 1}, {entry[1]}] " if entry[1] else f"[{index + 1}] "
+def label(index: int, entry: Message) -> str:
+    return f"[{index + 1}, {entry.label}] " if entry.label else f"[{index + 1}] "
 
 
 def _excerpt(text: str, passages: list[Passage]) -> str:

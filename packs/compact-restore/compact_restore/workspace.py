@@ -9,7 +9,7 @@ from hookpack.runtime import _git, paths, process
 from hookpack.runtime._facts.secrets import is_secret_path
 from hookpack.runtime._transcript import parse
 from hookpack.runtime._turns import snapshot
-from hookpack.runtime.files import changed_ns, read_start
+from hookpack.runtime.files import read_start
 from hookpack.runtime.state import file_name
 
 TYPE_CHECKING = False
@@ -62,10 +62,7 @@ def changed_since(root: str, began: str) -> list[str]:
     times = {}
     for name in _in_git(root, began) if snapshot.is_git(root) else snapshot.walk(root):
         if name and snapshot.counts(name):
-            try:
-                seconds = changed_ns(os.lstat(f"{root}/{name}")) / 1e9
-            except OSError:
-                continue
+            seconds = snapshot.changed_at(f"{root}/{name}")
             whole = time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime(seconds))
             times[name] = f"{whole}.{int(seconds % 1 * 1000):03}Z"
     return sorted((name for name in times if times[name] > began), key=times.__getitem__)[::-1]

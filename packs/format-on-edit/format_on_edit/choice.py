@@ -89,9 +89,8 @@ def _root_holding(path: str, pack: Pack, cwd: str) -> str:
     name = paths.relative(path, root)
     if name is None:
         raise Skip("it is outside the project")
-    if "/.claude/hookpack" in path.replace(os.sep, "/").lower() or paths.relative(
-        path, pack.folder
-    ):
+    is_installed = "/.claude/hookpack" in path.replace(os.sep, "/").lower()
+    if is_installed or paths.relative(path, pack.folder):
         raise Skip("it is one of hookpack's own files")
     if not _NOT_OURS.isdisjoint(name.split("/")):
         raise Skip("it belongs to a dependency or to version control")

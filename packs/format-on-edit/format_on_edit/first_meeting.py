@@ -8,12 +8,9 @@ import time
 from hookpack.runtime import paths
 from hookpack.runtime._tools.folders import MAX_BYTES
 from hookpack.runtime._tools.lines import common_ends
+from hookpack.runtime.event import Event
 from hookpack.runtime.files import read_start, write_atomically
 from hookpack.runtime.state import file_name
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from hookpack.runtime.event import Event
 
 _TIMEOUT_S = 10
 # One run settles the matter only if the edit left this many lines alone for each that it replaced.

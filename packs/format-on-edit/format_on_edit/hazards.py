@@ -4,9 +4,7 @@ from __future__ import annotations
 
 import re
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from hookpack.runtime._tools.usage import Usage
+from hookpack.runtime._tools.usage import Usage
 
 # Braces are part of these languages, and their formatters know it.
 _OWN_BRACES = (".jsx", ".tsx", ".vue", ".svelte", ".astro", ".hbs", ".component.html")

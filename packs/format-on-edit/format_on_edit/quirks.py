@@ -96,8 +96,10 @@ def ignoring_rule(usage: Usage) -> str | None:
     Most tools drop some of their rules for a file that is named to them or piped in.
     """
     formatter, path, folders = usage.tool, usage.path, usage.folders
-    if formatter.name == "black" and usage.call and _black_flags_exclude(usage):
-        return usage.call.where
+    if formatter.name == "black" and usage.call:
+        patterns = usage.flag_values("--extend-exclude", "--force-exclude", "--exclude")
+        if _black_matches(patterns, usage.folder.relative(path)):
+            return usage.call.where
     for folder in folders:
         for name in formatter.ignore_files:
             text = folder.text(name)
@@ -117,9 +119,9 @@ def _nearest(folders: list[Folder], names: list[str]) -> tuple[Folder, str] | No
     for folder in folders:
         name = folder.find(names)
         # Like black, pass over a pyproject.toml that has no settings for it.
-        if name and (
-            name != "pyproject.toml" or re.search(r"tool\.(black|yapf)", folder.text(name))
-        ):
+        if name == "pyproject.toml" and not re.search(r"tool\.(black|yapf)", folder.text(name)):
+            continue
+        if name:
             return folder, name
     return None
 
@@ -136,12 +138,6 @@ def _black(text: str, name: str) -> bool:
     patterns = settings.get("tool.black.exclude", [_BLACK_EXCLUDE])
     patterns += settings.get("tool.black.extend-exclude", [])
     return _black_matches(patterns, name)
-
-
-def _black_flags_exclude(usage: Usage) -> bool:
-    words = [part for word in usage.flags for part in word.split("=", 1)]
-    patterns = [value for flag, value in zip(words, words[1:]) if flag.endswith("-exclude")]
-    return _black_matches(patterns, usage.folder.relative(usage.path))
 
 
 def _black_matches(patterns: list[str], name: str) -> bool:

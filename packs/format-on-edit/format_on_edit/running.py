@@ -13,14 +13,10 @@ from hookpack.runtime._tools.installed import (
     find_installed,
     would_run_a_name,
 )
+from hookpack.runtime._tools.usage import Usage
 from hookpack.runtime.files import write_atomically
-from hookpack.runtime.process import run
+from hookpack.runtime.process import Result, run
 from hookpack.runtime.text import printable, shorten
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from hookpack.runtime._tools.usage import Usage
-    from hookpack.runtime.process import Result
 
 _MAX_LINES = 8
 # What rustup, asdf and mise say when they stand in for a program that is absent.

@@ -23,9 +23,8 @@ def explain(pack: Pack, args: list[str]) -> int:
         except CouldNotRun as error:
             lines.append(f"{job.linter.name} {error}")
             continue
-        files = (
-            next(runner.operands(list(job.files))) if args or job.targets is not None else ["FILES"]
-        )
+        is_known = args or job.targets is not None
+        files = next(runner.operands(list(job.files))) if is_known else ["FILES"]
         argv = runner.argv(files, "CACHE")
         lines += [
             job.linter.name,

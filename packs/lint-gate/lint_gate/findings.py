@@ -100,9 +100,10 @@ def _words(text: str) -> list[str]:
     return "".join(c if c.isalnum() or c == "_" else f" {c} " for c in text).split()
 
 
+def _names(code: str) -> set[str]:
+    return {word for word in _words(code) if word[0].isalnum() or word[0] == "_"}
+
+
 def _has_similar_code(one: Finding, other: Finding) -> bool:
-    words, others = (
-        {w for w in _words(finding.code) if w[0].isalnum() or w[0] == "_"}
-        for finding in (one, other)
-    )
+    words, others = _names(one.code), _names(other.code)
     return 2 * len(words & others) > len(words | others)

@@ -5,19 +5,17 @@ from __future__ import annotations
 import time
 
 from hookpack.runtime import state
+from hookpack.runtime._consent import may_run_in, refusal_notice
+from hookpack.runtime._turns.changes import Changes
 from hookpack.runtime._turns.environment import shell_environment
 from hookpack.runtime.errors import PackError
+from hookpack.runtime.event import Event
 from hookpack.runtime.reply import Reply
 from hookpack.runtime.text import printable
 from lint_gate.baseline import Baseline
 from lint_gate.findings import Finding
 from lint_gate.plan import Plan
 from lint_gate.running import CouldNotRun, Failed, LeadsBack, Runner
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from hookpack.runtime._turns.changes import Changes
-    from hookpack.runtime.event import Event
 
 FORMAT = 1
 MAX_TIMEOUT_S = 1800  # the client's own limit, in hooks.json, is just above
@@ -58,9 +56,8 @@ class Gate:
             self.for_user.append(f"lint-gate: the turn ends with {count}:\n{_listed(new, 5)}")
             return self._reply()
         turn.spend_block()
-        return self._reply(
-            f"lint-gate: this turn left {count}.\n{_listed(new, MAX_SHOWN)}\n{_ADVICE}"
-        )
+        listed = _listed(new, MAX_SHOWN)
+        return self._reply(f"lint-gate: this turn left {count}.\n{listed}\n{_ADVICE}")
 
     def _new_findings(self) -> list[str]:
         """The linters never run twice in a turn on the same tree."""
@@ -115,34 +112,25 @@ class Gate:
         except Failed as error:
             if not job.changed_config or not self.baseline.could_be_linted(runner):
                 raise
-            return [
-                Finding(job.changed_config, 1, 1, "configuration", f"{job.linter.name} {error}")
-            ]
+            message = f"{job.linter.name} {error}"
+            return [Finding(job.changed_config, 1, 1, "configuration", message)]
 
     def _new_among(self, found: list[Finding], runner: Runner) -> list[Finding]:
         name = runner.job.linter.name
         try:
             new = self.baseline.new_among(found, runner)
-        except LeadsBack as error:
-            self._stand_aside(
-                f"every finding counts as new. On the turn's starting content, {name} {error}"
-            )
-            return found
         except CouldNotRun as error:
-            self._stand_aside(
-                f"only findings on changed lines count. On the turn's starting content, "
-                f"{name} {error}"
-            )
+            cause = f"On the turn's starting content, {name} {error}"
+            if isinstance(error, LeadsBack):
+                self._stand_aside(f"every finding counts as new. {cause}")
+                return found
+            self._stand_aside(f"only findings on changed lines count. {cause}")
             return self.baseline.on_rewritten_lines(found)
         if old := next((f for f in found if f.stops_the_linter() and f not in new), None):
             self._stand_aside(f"an older error in {old.file} keeps {name} from some of its checks.")
         return new
 
     def _may_run(self, folder: str) -> bool:
-        if self.event.pack.scope not in ("user", "managed"):
-            return True
-        from hookpack.runtime._consent import may_run_in, refusal_notice
-
         if not (is_allowed := may_run_in(self.event.pack, folder)):
             self.for_user += filter(None, [refusal_notice(self.event, folder)])
         return is_allowed

@@ -90,9 +90,8 @@ class Plan:
             if reason := usage.left_out or quirks.exclusion(usage):
                 self.left_out.append(f"{linter.name} passes over {name}: {reason}")
                 continue
-            for folder in dict.fromkeys(
-                [home or quirks.start(usage), *quirks.wider_projects(usage)]
-            ):
+            starts = [home or quirks.start(usage), *quirks.wider_projects(usage)]
+            for folder in dict.fromkeys(starts):
                 for flags in quirks.flag_sets(usage, self._folder(folder)):
                     job = Job(linter, usage, folder, flags)
                     job = self._jobs.setdefault(job.key, job)

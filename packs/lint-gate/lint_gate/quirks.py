@@ -5,15 +5,10 @@ from __future__ import annotations
 import os
 
 from hookpack.runtime._tools import signs
-from hookpack.runtime._tools.folders import MAX_BYTES
+from hookpack.runtime._tools.folders import Folder, read_text
 from hookpack.runtime._tools.installed import would_run_a_name
-from hookpack.runtime.files import read_start
+from hookpack.runtime._tools.usage import Usage
 from hookpack.runtime.paths import find_upward
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from hookpack.runtime._tools.folders import Folder
-    from hookpack.runtime._tools.usage import Usage
 
 _FLAKE8_EXCLUDE = ".svn,CVS,.bzr,.hg,.git,__pycache__,.tox,.nox,.eggs,*.egg"
 
@@ -30,8 +25,7 @@ def wider_projects(usage: Usage) -> list[str]:
     """The folders above whose own script runs tsc, which may see the file's users elsewhere."""
     found = []
     for folder in usage.folders if usage.tool.name == "tsc" else ():
-        scripts = folder.package().get("scripts") if "tsconfig.json" in folder.names else None
-        lines = map(str, scripts.values()) if isinstance(scripts, dict) else ()
+        lines = folder.scripts().values() if "tsconfig.json" in folder.names else []
         calls = (step.split() for line in lines for step in line.split("&&"))
         if any(words[:1] == ["tsc"] and not {"-p", "--project"} & set(words) for words in calls):
             found.append(folder.path)
@@ -119,8 +113,7 @@ def _settings(usage: Usage, key: str) -> list[str]:
     """A setting of flake8's or mypy's, from the project's call or else its configuration."""
     import re
 
-    words = [part for word in usage.flags for part in word.split("=", 1)]
-    if given := [value for flag, value in zip(words, words[1:]) if flag == "--" + key]:
+    if given := usage.flag_values("--" + key):
         return given
     tool = usage.tool
     for folder in usage.folders:
@@ -160,8 +153,7 @@ def obstacle(name: str, argv: list[str], folder: str) -> str:
         return "is a batch file, which would read part of a file's name as a command."
     if name == "tsc" and _lacks_packages(folder):
         return "was not run, since the project's dependencies are not installed. Install them."
-    words = read_start(f"{folder}/.rubocop", 10_000) if name == "rubocop" else b""
-    if any(map(_makes_rubocop_fix, words.decode("utf-8", "replace").split())):
+    if name == "rubocop" and any(map(_makes_rubocop_fix, read_text(folder, ".rubocop").split())):
         return "was not run, since the file .rubocop would make it rewrite the code."
     return ""
 
@@ -175,7 +167,7 @@ def _makes_rubocop_fix(word: str) -> bool:
 def _lacks_packages(folder: str) -> bool:
     """Then every import that the turn adds would be a new finding."""
     manifest = find_upward(folder, ("package.json",))
-    has_some = manifest and b'"dependencies"' in read_start(manifest, MAX_BYTES)
+    has_some = manifest and '"dependencies"' in read_text(folder, manifest)
     return bool(has_some) and not find_upward(folder, ("node_modules",))
 
 

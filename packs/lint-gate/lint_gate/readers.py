@@ -89,12 +89,9 @@ def clippy(output: str) -> Iterator[Finding]:
         for at in [span for span in item["spans"] if span["is_primary"]][:1]:
             while at["expansion"]:  # from inside a macro, out to where it is used
                 at = at["expansion"]["span"]
-            rule = (item["code"] or {}).get(
-                "code", "syntax" if item["level"] == "error" else "rustc"
-            )
-            yield Finding(
-                at["file_name"], at["line_start"], at["column_start"], rule, item["message"]
-            )
+            unnamed = "syntax" if item["level"] == "error" else "rustc"
+            rule, line = (item["code"] or {}).get("code", unnamed), at["line_start"]
+            yield Finding(at["file_name"], line, at["column_start"], rule, item["message"])
 
 
 def shellcheck(output: str) -> Iterator[Finding]:

@@ -152,13 +152,13 @@ class Runner:
         result = self._start(files, top, folder, env, stdin)
         # A NUL parts the streams, since a reader of JSON wants only the first.
         output = (result.stdout + b"\0\n" + result.stderr).decode("utf-8", "replace")
+        if quirks.took_no_file(self.job.linter.name, output):
+            return []
         try:
             found = list(self.job.linter.read(output.replace("\r\n", "\n")))
         except (ValueError, LookupError, TypeError) as error:
-            if quirks.took_no_file(self.job.linter.name, output):
-                return []
             raise Failed(_failure(result)) from error
-        if not found and not result.ok and not quirks.took_no_file(self.job.linter.name, output):
+        if not found and not result.ok:
             raise Failed(_failure(result))
         unique = {}
         for finding in found:

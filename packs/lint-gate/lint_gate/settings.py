@@ -5,12 +5,9 @@ from __future__ import annotations
 import os
 
 from hookpack.runtime._tools.folders import MAX_BYTES
+from hookpack.runtime._turns.changes import Changes
 from hookpack.runtime.files import read_start
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from hookpack.runtime._turns.changes import Changes
-    from lint_gate.table import Linter
+from lint_gate.table import Linter
 
 
 def reconfigures(path: str, linter: Linter, changes: Changes) -> bool:

@@ -5,15 +5,12 @@ from __future__ import annotations
 import os
 import re
 
+from hookpack.runtime._tools.folders import read_text
+from hookpack.runtime._turns.changes import Changes
 from hookpack.runtime.text import shell_word
 from test_gate.failures import failures_in
-from test_gate.job import read
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from hookpack.runtime._turns.changes import Changes
-    from test_gate.job import Job
-    from test_gate.running import Runner
+from test_gate.job import Job
+from test_gate.running import Runner
 
 MAX_NAMED_FILES = 50
 # These run code that is somewhere else, whichever folder they are started in.
@@ -77,9 +74,9 @@ def moves_seen_from(folder: str, changes: Changes) -> dict[str, str]:
 
 def _recipes(job: Job) -> str:
     """The lines that a task runner is likely to run for this command."""
-    text = read(job.folder, job.why) if job.command.startswith(("make ", "just ")) else ""
+    text = read_text(job.folder, job.why) if job.command.startswith(("make ", "just ")) else ""
     recipes = re.findall(r"^@?(?:test|unit|check).*\n(?:[ \t].*\n?)*", text, re.M)
-    scripts = re.findall(r'"(?:test|unit)[^"]*"\s*:.*', read(job.folder, "package.json"))
+    scripts = re.findall(r'"(?:test|unit)[^"]*"\s*:.*', read_text(job.folder, "package.json"))
     return "\n".join(recipes + scripts)
 
 

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 
+from hookpack.runtime._tools.folders import names_in, read_text
 from hookpack.runtime.text import shell_word
-from test_gate.job import Job, names_in, read
+from test_gate.job import Job
 
 _CONFIGURED = {"CMakeCache.txt", "CTestTestfile.cmake"}
 _SETTING = re.compile(r"^([\w.-]+):(BOOL|STRING|FILEPATH|PATH|UNINITIALIZED)=(.*)$", re.M)
@@ -29,7 +30,7 @@ def find(folder: str) -> Job | None:
 def _configure_command(folder: str, name: str) -> str:
     """Configures a copy of the project as the build `name` is, with the sources that it fetched."""
     build = f"{folder}/{name}"
-    cache = read(build, "CMakeCache.txt")
+    cache = read_text(build, "CMakeCache.txt")
     flags = [
         f"-D{key}:{kind}={value}"
         for key, kind, value in _SETTING.findall(cache)

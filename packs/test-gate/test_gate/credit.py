@@ -5,16 +5,13 @@ from __future__ import annotations
 import os
 
 from hookpack.runtime._turns import snapshot
+from hookpack.runtime._turns.changes import Changes
 from hookpack.runtime._worktrees import source_checkout
-from hookpack.runtime.files import changed_ns, read_start
+from hookpack.runtime.files import read_start
 from hookpack.runtime.paths import ancestors
+from test_gate.job import Job
 from test_gate.own_runs import record_path
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from hookpack.runtime._turns.changes import Changes
-    from test_gate.job import Job
-    from test_gate.relevance import Relevance
+from test_gate.relevance import Relevance
 
 _SELF_CONTAINED = ("cargo ", "go ", "npm ", "pnpm ", "yarn ", "bun ", "mix ", "dotnet ")
 _NOTING_S = 2  # A command's start is worked out from when its end was noted, which is later.
@@ -39,8 +36,8 @@ def _has_changed_since(moment: float, changes: Changes, relevance: Relevance) ->
     tracked = snapshot.git(root, "ls-files", "-z", "--recurse-submodules") or ""
     files = {*tracked.split("\0")[:-1], *changes.now.files, *changes.contents}
     files = set(filter(snapshot.counts, files))
-    newer = {path for path in files if _changed_at(f"{root}/{path}") > moment}
-    if relevance.among(newer | (later.edited & files)):
+    newer = {path for path in files if snapshot.changed_at(f"{root}/{path}") > moment}
+    if relevance.relevant(newer | (later.edited & files)):
         return True
     # A deleted file shows only in its folder's time, which saving a document also sets. So that
     # time counts from the first command that could have deleted one.
@@ -50,11 +47,4 @@ def _has_changed_since(moment: float, changes: Changes, relevance: Relevance) ->
         first_command = moment
     parents = {os.path.dirname(f"{root}/{path}") for path in files}
     folders = {folder for parent in parents for folder in ancestors(parent, root)}
-    return any(_changed_at(folder) > first_command for folder in folders)
-
-
-def _changed_at(path: str) -> float:
-    try:
-        return changed_ns(os.lstat(path)) / 1e9
-    except OSError:
-        return 0
+    return any(snapshot.changed_at(folder) > first_command for folder in folders)

@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 import re
 
+from hookpack.runtime._tools.folders import read_text
 from hookpack.runtime._turns import snapshot
-from test_gate.job import read
 
 MAX_MANIFESTS = 2000
 # For each manifest: how it gives its own name, and how it gives the names that it depends on.
@@ -42,7 +42,7 @@ def _affected(root: str, kind: str, manifests: list[str], paths: list[str]) -> d
     names: dict[str, str] = {}
     users: dict[str, list[str]] = {}
     for manifest in manifests:
-        text = read(root, manifest)
+        text = read_text(root, manifest)
         if named := own_name.search(text):
             names[manifest] = _plain(named[1])
         if named or kind == "package.json":

@@ -7,14 +7,10 @@ import time
 from hookpack.runtime import state
 from test_gate.baseline import failing_files, failures_at_start, moves_seen_from
 from test_gate.failures import UNNAMED, failures_in, new_among
-from test_gate.results import FORMAT, Result
+from test_gate.job import Job
+from test_gate.results import FORMAT, Result, Results
+from test_gate.running import Run, Runner
 from test_gate.steps import stopped_early
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from test_gate.job import Job
-    from test_gate.results import Results
-    from test_gate.running import Run, Runner
 
 
 class Evidence:

@@ -5,26 +5,22 @@ from __future__ import annotations
 import os
 
 from hookpack.runtime._consent import may_run_in, refusal_notice
+from hookpack.runtime._turns.changes import Changes
 from hookpack.runtime._turns.updates import unversioned
 from hookpack.runtime.errors import PackError
+from hookpack.runtime.event import Event
 from hookpack.runtime.reply import Reply
 from hookpack.runtime.state import file_name
 from hookpack.runtime.text import printable
 from test_gate import report
 from test_gate.credit import agent_has_passed
 from test_gate.evidence import Evidence
+from test_gate.job import Job
 from test_gate.plan import plan
 from test_gate.relevance import Relevance
 from test_gate.results import Result, Results
-from test_gate.running import Runner
+from test_gate.running import Run, Runner
 from test_gate.verdict import why_not_run
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from hookpack.runtime._turns.changes import Changes
-    from hookpack.runtime.event import Event
-    from test_gate.job import Job
-    from test_gate.running import Run
 
 MAX_TIMEOUT_S = 1800  # Below the `timeout` of the entries in hooks.json.
 
@@ -59,12 +55,11 @@ class Gate:
             reason = self._check_past_old_failures(job)
             if reason or os.path.exists(self.stood_down):
                 break
-        message = "\n".join(f"test-gate: {note}" for note in self.notes)
-        return Reply(block=reason, message=printable(message))
+        return Reply(block=reason, message=printable("\n".join(self.notes)))
 
     def _jobs(self) -> list[Job]:
         pack, root = self.event.pack, self.changes.root
-        paths = self.relevance.among(self.changes.paths)
+        paths = self.relevance.relevant(self.changes.paths)
         if not paths:
             self.event.log("stood-aside", "only prose or ignored files changed")
             return []
@@ -88,11 +83,9 @@ class Gate:
 
     def _check(self, job: Job) -> str:
         """The reason to block, or nothing."""
-        pack = self.event.pack
-        if not may_run_in(pack, job.folder):  # Another's clone inside the trusted folder.
+        if not may_run_in(self.event.pack, job.folder):  # Another's clone in the trusted folder.
             self.event.log("stood-aside", f"{job.folder} is not trusted")
-            if notice := refusal_notice(self.event, job.folder):
-                self.notes.append("it " + notice.removeprefix(f"{pack.name} "))
+            self.notes += filter(None, [refusal_notice(self.event, job.folder)])
             return ""
         if agent_has_passed(job, self.changes, self.relevance):
             self.results.add(job, Result({}, [], passed=True))
@@ -176,7 +169,7 @@ class Gate:
     def _stand_aside(self, note: str, once: bool = False) -> None:
         self.event.log("stood-aside", note.partition("\n")[0])
         if not once or self.event.first_time(note):
-            self.notes.append(note)
+            self.notes.append(f"test-gate: {note}")
 
     def _timeout_note(self, job: Job) -> str:
         pack = self.event.pack

@@ -1,12 +1,7 @@
-"""A test command with its folder, and the reading of the files that name one."""
+"""A test command with its folder."""
 
 from __future__ import annotations
 
-import os
-
-from hookpack.runtime.files import read_start
-
-MAX_MANIFEST = 2 << 20
 FROM_OPTIONS = "the options"
 
 
@@ -39,15 +34,3 @@ class Job:
         job = Job(command, folder or self.folder, self.why)
         job.builds = self.builds
         return job
-
-
-def read(folder: str, name: str) -> str:
-    data = read_start(os.path.join(folder, name), MAX_MANIFEST)
-    return data.decode("utf-8-sig", "replace").replace("\r\n", "\n")
-
-
-def names_in(folder: str) -> list[str]:
-    try:
-        return sorted(os.listdir(folder))
-    except OSError:
-        return []

@@ -6,16 +6,17 @@ import os
 import re
 
 from hookpack.runtime._facts.toolchains import NODE_LOCK_FILES
-from hookpack.runtime._tools.folders import Folder
+from hookpack.runtime._tools.folders import Folder, read_text
 from hookpack.runtime._turns.snapshot import BUILD_FOLDERS, git, is_git
 from hookpack.runtime._worktrees import source_checkout
 from hookpack.runtime.paths import ancestors, relative
 from hookpack.runtime.text import shell_word
-from test_gate.job import Job, read
+from test_gate.job import Job
 from test_gate.steps import without_bail, without_first_check
 
 _SCRIPTS = ("test:unit", "test-unit", "unit", "test:fast", "test", "test:ci", "test:run")
 _LOCKS = {"pnpm-workspace.yaml": "pnpm", **NODE_LOCK_FILES}
+_MANAGER = re.compile(r'"packageManager"\s*:\s*"(npm|pnpm|yarn|bun)@')
 _WATCH = re.compile(r"\s--watch(?:All)?(?:=true)?(?=\s|$)|(?<=vitest) (?:watch|dev|-w)(?=\s|$)")
 _WATCHER = re.compile(r"\b(?:nodemon|chokidar|watchexec|onchange)\b|cypress open|mocha.* -w\b")
 _BROAD = re.compile(
@@ -30,8 +31,13 @@ def is_broad(job: Job) -> bool:
     return job.why == "package.json" and bool(_BROAD.search(script))
 
 
-def build_command(package: str, user: str, root: str) -> str:
-    """What to run in the folder `user` if it imports the build output of `package`."""
+def builds(user: str, manifests: list[str], root: str) -> dict[str, str]:
+    """The build command of each of these packages that `user` imports as build output."""
+    packages = [os.path.dirname(f"{root}/{manifest}") for manifest in manifests]
+    return {package: line for package in packages if (line := _build_command(package, user, root))}
+
+
+def _build_command(package: str, user: str, root: str) -> str:
     script = Folder(package).scripts().get("build")
     if not script or _WATCH.search(script) or _BROAD.search(script):
         return ""
@@ -47,7 +53,7 @@ def build_command(package: str, user: str, root: str) -> str:
 
 
 def find(folder: str, root: str) -> Job | None:
-    if not (text := read(folder, "package.json")):
+    if not (text := read_text(folder, "package.json")):
         return None
     manager = _manager(folder, root)
     if '"test' in text and not Folder(folder).package():
@@ -93,7 +99,7 @@ def _past_failures(body: str, folder: str, root: str) -> Job | None:
 
 def _borrowed_packages(root: str) -> str:
     """Node looks upwards, so a worktree inside its source finds that one's workspace packages."""
-    is_workspace = read(root, "pnpm-workspace.yaml") or '"workspaces"' in read(root, "package.json")
+    is_workspace = read_text(root, "pnpm-workspace.yaml") or "workspaces" in Folder(root).package()
     modules = f"{root}/node_modules"
     if not is_workspace or (os.path.exists(modules) and not os.path.islink(modules)):
         return ""
@@ -106,9 +112,7 @@ def _borrowed_packages(root: str) -> str:
 
 def _manager(folder: str, root: str) -> str:
     for place in ancestors(folder, root):
-        named = re.search(
-            r'"packageManager"\s*:\s*"(npm|pnpm|yarn|bun)@', read(place, "package.json")
-        )
+        named = _MANAGER.search(read_text(place, "package.json"))
         if named:
             return named[1]
         for lock, manager in _LOCKS.items():

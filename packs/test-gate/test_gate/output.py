@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 
-from hookpack.runtime.text import printable, shorten
+from hookpack.runtime.text import printable, shorten, utf16_length
 
 MAX_LINE = 400
 MAX_NAMES = 100
@@ -47,9 +47,9 @@ def _decoded(line: bytes) -> str:
 
 def excerpt(text: str, limit: int, names: list[str]) -> str:
     """Within `limit`: the closing summary, the tests in `names`, other failures, then the end."""
-    if width(text) > limit:
+    if utf16_length(text) > limit:
         text = _NOISE.sub("", text)
-    if width(text) <= limit:
+    if utf16_length(text) <= limit:
         return text or "(no output)"
     lines = text.split("\n")
     end = range(len(lines) - 1, -1, -1)
@@ -64,7 +64,7 @@ def excerpt(text: str, limit: int, names: list[str]) -> str:
             if number in chosen or not 0 <= number < len(lines):
                 continue
             gap = 0 if number - 1 in chosen or number + 1 in chosen else 4
-            cost = width(lines[number]) + 1 + gap
+            cost = utf16_length(lines[number]) + 1 + gap
             if used + cost > ceiling:
                 return
             chosen.add(number)
@@ -120,8 +120,3 @@ def _reports_of(names: list[str], lines: list[str]) -> list[int]:
 
 def _is_error(line: str) -> bool:
     return bool(FAILURE_LINE.search(line) or _DETAIL.search(line))
-
-
-def width(text: str) -> int:
-    """Length as the client counts it, in UTF-16 units."""
-    return len(text.encode("utf-16-le")) // 2

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from functools import cache
 
+from hookpack.runtime._tools.folders import names_in
 from hookpack.runtime._turns.snapshot import BUILD_FOLDERS, BY_PRODUCTS
 from hookpack.runtime._worktrees import source_checkout
 from hookpack.runtime.errors import PackError
@@ -13,8 +14,8 @@ from hookpack.runtime.patterns import Patterns
 from hookpack.runtime.text import shell_word
 from test_gate import node
 from test_gate.dependents import affected_packages
-from test_gate.job import FROM_OPTIONS, Job, names_in
-from test_gate.runners import BUILD_FILES, CARGO_TEST, jobs_in
+from test_gate.job import FROM_OPTIONS, Job
+from test_gate.runners import BUILD_FILES, CARGO_TEST, CARGO_WORKSPACE_TEST, jobs_in
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -93,7 +94,7 @@ def _found(root: str, home: str, changes: list[str]) -> list[Job]:
         owners: list[Job] = []
         for folder in ancestors(start, root):
             jobs = offered(folder, name if name in BUILD_FILES else "")
-            if jobs and (not owners or _builds(jobs, owners)):
+            if jobs and (not owners or _is_same_build(jobs, owners)):
                 owners = jobs
         if path in dependents and path not in changes:
             owners = [job for job in owners if not node.is_broad(job)]
@@ -105,13 +106,9 @@ def _found(root: str, home: str, changes: list[str]) -> list[Job]:
         chosen.update({job.label: job for job in _parts(home, root)})
     jobs = _without_covered(list(chosen.values()))
     for job in jobs:
-        manifest = relative(f"{job.folder}/package.json", root) if job.why == "package.json" else ""
-        packages = [
-            os.path.dirname(f"{root}/{path}") for path in dependents.get(manifest or "", [])
-        ]
-        job.builds = {
-            at: line for at in packages if (line := node.build_command(at, job.folder, root))
-        }
+        if job.why == "package.json":
+            manifest = relative(f"{job.folder}/package.json", root) or ""
+            job.builds = node.builds(job.folder, dependents.get(manifest, []), root)
     return jobs
 
 
@@ -127,7 +124,7 @@ def _endings(job: Job) -> tuple[str, ...]:
     return _LANGUAGES.get("pytest" if "pytest" in job.command else job.why, ())
 
 
-def _builds(outer: list[Job], inner: list[Job]) -> bool:
+def _is_same_build(outer: list[Job], inner: list[Job]) -> bool:
     """Maven and Gradle modules need their siblings, which only the top of the build provides."""
     return any(
         all(any(sign in job.why for job in jobs) for jobs in (outer, inner))
@@ -151,7 +148,7 @@ def _parts(home: str, root: str) -> list[Job]:
 
 
 def _without_covered(jobs: list[Job]) -> list[Job]:
-    whole = [job.folder for job in jobs if job.command.startswith("cargo test --workspace")]
+    whole = [job.folder for job in jobs if job.command == CARGO_WORKSPACE_TEST]
     return [
         job
         for job in jobs

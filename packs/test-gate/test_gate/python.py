@@ -5,10 +5,11 @@ from __future__ import annotations
 import os
 import shutil
 
+from hookpack.runtime._tools.folders import names_in, read_text
 from hookpack.runtime._tools.programs import find_in_project
 from hookpack.runtime.paths import ancestors, relative
 from hookpack.runtime.text import shell_word
-from test_gate.job import Job, names_in, read
+from test_gate.job import Job
 
 _CONFIGS = {"pyproject.toml": "[tool.pytest", "setup.cfg": "[tool:pytest]", "tox.ini": "[pytest]"}
 _MANIFESTS = ("pytest.ini", "pytest.toml", "pyproject.toml", "setup.py", "requirements.txt")
@@ -23,30 +24,31 @@ ON_IMPORT_PATH = f'PYTHONPATH=".${{PYTHONPATH:+{os.pathsep}$PYTHONPATH}}" '
 
 def find(folder: str, root: str) -> Job | None:
     names = names_in(folder)
-    why = next((name for name in ("pytest.ini", "pytest.toml") if name in names), "")
-    why = why or next((name for name, sign in _CONFIGS.items() if sign in read(folder, name)), "")
-    if not why and "django" in read(folder, "manage.py").lower() and not _uses_pytest(folder):
-        python, obstacle = _python(folder, root)
-        command = f"{python or _system_python()} manage.py test --noinput"
-        return Job(command, folder, "manage.py", obstacle, python)
-    if not why and (folder == root or any(name in names for name in _MANIFESTS)):
-        why = _first_test(folder, 3, any(name in names for name in _MANIFESTS))
-    if not why and "unittest.TestCase" in read(folder, "tests.py"):
-        python, obstacle = _python(folder, root)
-        command = f"{python or _system_python()} -m unittest tests"
-        return Job(command, folder, "tests.py", obstacle, python)
+    configs = [name for name, sign in _CONFIGS.items() if sign in read_text(folder, name)]
+    why = next((name for name in ("pytest.ini", "pytest.toml", *configs) if name in names), "")
+    if not why and "django" in read_text(folder, "manage.py").lower() and not _uses_pytest(folder):
+        return _job("manage.py test --noinput", folder, root, "manage.py")
+    is_project = any(name in names for name in _MANIFESTS)
+    if not why and (folder == root or is_project):
+        why = _first_test(folder, 3, is_project)
     if not why:
-        return None
-    python, obstacle = _python(folder, root)
-    if not python and shutil.which("pytest"):
+        is_unittest = "unittest.TestCase" in read_text(folder, "tests.py")
+        return _job("-m unittest tests", folder, root, "tests.py") if is_unittest else None
+    job = _job("-m pytest -q", folder, root, why)
+    if not job.program and shutil.which("pytest"):
         return Job(f"{ON_IMPORT_PATH}pytest -q", folder, why)
-    return Job(f"{python or _system_python()} -m pytest -q", folder, why, obstacle, python)
+    return job
+
+
+def _job(arguments: str, folder: str, root: str, why: str) -> Job:
+    python, obstacle = _python(folder, root)
+    return Job(f"{python or _system_python()} {arguments}", folder, why, obstacle, python)
 
 
 def _uses_pytest(folder: str) -> bool:
     """Django's tests run under pytest only with its plugin, or with a conftest.py that sets up."""
-    lists = "".join(read(folder, name) for name in _DEPENDENCY_LISTS).replace("_", "-")
-    return "django" in read(folder, "conftest.py").lower() or (
+    lists = "".join(read_text(folder, name) for name in _DEPENDENCY_LISTS).replace("_", "-")
+    return "django" in read_text(folder, "conftest.py").lower() or (
         "pytest-django" in lists and "DJANGO_SETTINGS_MODULE" in os.environ
     )
 
@@ -71,10 +73,9 @@ def _first_test(folder: str, depth: int, anywhere: bool) -> str:
 def _python(folder: str, root: str) -> tuple[str, str]:
     """The words that start the project's own Python, if any, and why it cannot be started."""
     if path := find_in_project("python", folder, root):
-        is_inside = relative(path, root) is not None
-        return shell_word(
-            (os.path.relpath(path, folder) if is_inside else path).replace(os.sep, "/")
-        ), ""
+        if relative(path, root) is not None:
+            path = os.path.relpath(path, folder)
+        return shell_word(path.replace(os.sep, "/")), ""
     for place in ancestors(folder, root):
         names = names_in(place)
         if "uv.lock" in names and os.getenv("UV_PROJECT_ENVIRONMENT"):

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import os
 import re
 
+from hookpack.runtime._tools.folders import read_text
 from hookpack.runtime._turns import snapshot
 from hookpack.runtime._turns.authors import is_source
 from hookpack.runtime.paths import absolute, relative
 from hookpack.runtime.patterns import Patterns
-from test_gate.job import read
 from test_gate.plan import project_in
 
 TYPE_CHECKING = False
@@ -45,28 +46,27 @@ class Relevance:
         self.by_path = Patterns(pack.options["commands"])
         self._counts: dict[str, bool] = {}
 
-    def among(self, paths: Iterable[str]) -> list[str]:
-        paths = sorted(paths)
-        prose = [path for path in paths if path not in self._counts and self._is_prose(path)]
-        tested = self._tested({_name(path) for path in prose}) if prose else set()
-        self._counts.update({path: _name(path) in tested for path in prose})
-        return [path for path in paths if self._counts.get(path, True)]
+    def relevant(self, paths: Iterable[str]) -> list[str]:
+        paths, prose = sorted(paths), []
+        for path in paths:
+            if path not in self._counts:
+                inside = relative(absolute(path, self.root), self.home) or path
+                self._counts[path] = not self.ignored.matches(inside)
+                if _PROSE.search(path) and not (_DATA.search(path) or self._is_in_options(inside)):
+                    prose.append(path)
+        tested = self._tested(set(map(os.path.basename, prose))) if prose else set()
+        self._counts.update({path: os.path.basename(path) in tested for path in prose})
+        return [path for path in paths if self._counts[path]]
 
-    def _is_prose(self, path: str) -> bool:
-        """Where the options decide, that is noted and the answer is no."""
-        inside = relative(absolute(path, self.root), self.home) or path
-        said = self.ignored.deciding(inside.split("/"), is_dir=False)
-        if self.ignored.matches(inside):
-            self._counts[path] = False
-        elif said or self.by_path.matches(inside):
-            self._counts[path] = True
-        return path not in self._counts and bool(_PROSE.search(path)) and not _DATA.search(path)
+    def _is_in_options(self, path: str) -> bool:
+        is_named = self.ignored.deciding(path.split("/"), is_dir=False) is not None
+        return is_named or self.ignored.matches(path) or self.by_path.matches(path)
 
     def _tested(self, names: set[str]) -> set[str]:
-        configs = "".join(read(self.home, name) for name in _CONFIGS) + self.commands
+        configs = "".join(read_text(self.home, name) for name in _CONFIGS) + self.commands
         if len(names) > MAX_SOUGHT or any(tester in configs for tester in _DOCUMENT_TESTERS):
             return names
-        commands = self.commands + read(self.home, "package.json").partition('"scripts"')[2]
+        commands = self.commands + read_text(self.home, "package.json").partition('"scripts"')[2]
         commands = commands.partition("}")[0]
         code = "\n".join(self._lines_naming(names))
         return {
@@ -86,10 +86,6 @@ class Relevance:
             line
             for path in files
             if is_source(path) and not path.endswith(_PUBLISHING) and not path.startswith(".")
-            for line in read(self.root, path).split("\n")
+            for line in read_text(self.root, path).split("\n")
             if any(name in line for name in names) and "://" not in line
         ]
-
-
-def _name(path: str) -> str:
-    return path.rpartition("/")[2]

@@ -2,13 +2,10 @@
 
 from __future__ import annotations
 
-from hookpack.runtime.text import printable, shorten
+from hookpack.runtime.text import printable, shorten, utf16_length
 from test_gate import output
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from test_gate.job import Job
-    from test_gate.results import Result
+from test_gate.job import Job
+from test_gate.results import Result
 
 MAX_REASON = 4000
 MAX_NAMES = 10
@@ -32,7 +29,7 @@ def block_reason(job: Job, result: Result, text: str, attempt: str) -> str:
     if not text:
         return opening + "No file has changed since that run. Run the command to see more."
     text = output.without_reports(text, old, result.new)
-    return opening + output.excerpt(text, MAX_REASON - output.width(opening), result.new)
+    return opening + output.excerpt(text, MAX_REASON - utf16_length(opening), result.new)
 
 
 def only_old_failures(job: Job, result: Result, others_wrote: bool) -> str:

@@ -50,7 +50,7 @@ class Results:
 
     def for_the_start(self, job: Job) -> Result | None:
         """Nothing if a change of branch or another's edit has made the start another one."""
-        if self.relevance.among(self.changes.contents) != self.relevance.among(self.changes.paths):
+        if self.relevance.relevant(self.changes.contents.keys() - self.changes.paths):
             return None
         rows = self._on(job, [self._key(self.changes.base.head, self.changes.base.files)])
         return Result(**rows[0]["result"]) if rows else None
@@ -70,7 +70,7 @@ class Results:
         return [self._key(now.head, now.files), self._key(start, self.changes.contents)]
 
     def _key(self, origin: str, files: dict[str, str]) -> str:
-        paths = self.relevance.among(files.keys() - self.changes.outputs())
+        paths = self.relevance.relevant(files.keys() - self.changes.outputs())
         return state.file_name(repr((origin, [(path, files[path]) for path in paths])))
 
     def _on(self, job: Job, keys: list[str]) -> list[dict[str, Any]]:

@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import re
 
+from hookpack.runtime._tools.folders import names_in, read_text
 from hookpack.runtime.paths import find_upward
 from hookpack.runtime.text import shell_word
 from test_gate import cmake, node, python
-from test_gate.job import Job, names_in, read
+from test_gate.job import Job
 from test_gate.steps import make_past_failures
 
 # An old failure must not end the run before a new one is reached.
 CARGO_TEST = "cargo test --no-fail-fast"
+CARGO_WORKSPACE_TEST = "cargo test --workspace --no-fail-fast"
 BUILD_FILES = ("CMakeLists.txt", "pom.xml", "build.gradle", "build.gradle.kts")
 _QUICK = (
     "test-unit",
@@ -23,6 +25,8 @@ _QUICK = (
     "test-fast",
 )
 _OPTIONAL_PARAMETERS = r"""(?: +(?:\*\$?[\w-]+|[*+]?\$?[\w-]+ *= *(?:'[^']*'|"[^"]*"|[^\s:]+)))*"""
+_DOTNET_TESTS = r"Test\.Sdk|MSTest|xunit|NUnit|TUnit"
+_TESTING_PLATFORM = r'"runner"\s*:\s*"Microsoft.Testing.Platform"'
 _TASK_FILES = {
     "justfile": "just",
     "Justfile": "just",
@@ -54,7 +58,7 @@ def jobs_in(folder: str, root: str, changed: str = "") -> list[Job]:
 
 def _task(folder: str, names: list[str], targets: tuple[str, ...]) -> Job | None:
     for name in (name for name in _TASK_FILES if name in names):
-        text, program = read(folder, name), _TASK_FILES[name]
+        text, program = read_text(folder, name), _TASK_FILES[name]
         # A recipe of just may have parameters, so long as none is required.
         rest = _OPTIONAL_PARAMETERS if program == "just" else r"(?: +[\w-]+)*"
         for target in targets:
@@ -70,11 +74,10 @@ def _task(folder: str, names: list[str], targets: tuple[str, ...]) -> Job | None
 
 def _toolchains(folder: str, root: str, names: list[str]) -> list[Job]:
     found = []
-    if "Cargo.toml" in names:
-        is_workspace = re.search(r"^\[workspace[\].]", read(folder, "Cargo.toml"), re.M)
-        found.append(
-            ("cargo test --workspace --no-fail-fast" if is_workspace else CARGO_TEST, "Cargo.toml")
-        )
+    manifest = read_text(folder, "Cargo.toml")
+    if "Cargo.toml" in names and "cargo-fuzz = true" not in manifest:  # That one has no tests.
+        is_workspace = re.search(r"^\[workspace[\].]", manifest, re.M)
+        found.append((CARGO_WORKSPACE_TEST if is_workspace else CARGO_TEST, "Cargo.toml"))
     if "go.mod" in names:
         found.append(("go test -short ./...", "go.mod"))
     if dotnet := _dotnet(folder, root, names):
@@ -94,7 +97,7 @@ def _java(folder: str, root: str, changed: str) -> Job | None:
     )
     if "pom.xml" in names and not (gradle and uses_gradle):
         job = Job(f"{'./mvnw' if 'mvnw' in names else 'mvn'} -B -o test", folder, "pom.xml")
-        if "<module>" in read(folder, "pom.xml"):
+        if "<module>" in read_text(folder, "pom.xml"):
             # Maven skips the modules that come after one whose tests fail.
             job.past_failures = job.with_command(f"{job.command} -Dmaven.test.failure.ignore")
         return job
@@ -106,25 +109,21 @@ def _java(folder: str, root: str, changed: str) -> Job | None:
 
 def _dotnet(folder: str, root: str, names: list[str]) -> tuple[str, str] | None:
     """A solution may hold only C++, which `dotnet` cannot build."""
-    solutions = [
-        name
-        for name in names
-        if name.endswith((".sln", ".slnx")) and re.search(r"\.(?:cs|fs|vb)proj", read(folder, name))
-    ]
-    projects = [
-        name
-        for name in names
-        if name.endswith((".csproj", ".fsproj", ".vbproj"))
-        and re.search(r"Test\.Sdk|MSTest|xunit|NUnit|TUnit", read(folder, name))
-    ]
+    solutions = _holding(folder, names, (".sln", ".slnx"), r"\.(?:cs|fs|vb)proj")
+    projects = _holding(folder, names, (".csproj", ".fsproj", ".vbproj"), _DOTNET_TESTS)
     if not (solutions or projects):
         return None
     name = (solutions or projects)[0]
     target = shell_word(f"./{name}")
     settings = find_upward(folder, ("global.json",), root)
-    if settings and re.search(r'"runner"\s*:\s*"Microsoft.Testing.Platform"', read("", settings)):
+    if settings and re.search(_TESTING_PLATFORM, read_text(folder, settings)):
         return f"dotnet test {'--solution' if solutions else '--project'} {target}", name
     return f"dotnet test {target} --nologo", name
+
+
+def _holding(folder: str, names: list[str], endings: tuple[str, ...], sign: str) -> list[str]:
+    files = [name for name in names if name.endswith(endings)]
+    return [name for name in files if re.search(sign, read_text(folder, name))]
 
 
 def _is_gradle_extra(folder: str, root: str, names: list[str]) -> bool:
@@ -141,5 +140,5 @@ def _ruby(folder: str, names: list[str]) -> str:
         return ""
     if "rails" in names_in(f"{folder}/bin"):
         return "bin/rails test"
-    has_task = re.search(r"TestTask|\btask\W+test\b|:test\b", read(folder, "Rakefile"))
+    has_task = re.search(r"TestTask|\btask\W+test\b|:test\b", read_text(folder, "Rakefile"))
     return "bundle exec rake test" if has_task else ""

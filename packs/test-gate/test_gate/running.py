@@ -40,7 +40,7 @@ _PYTEST_OPTIONS = "--maxfail=0 --continue-on-collection-errors -rfE"
 
 
 class Run:
-    """`strays` are the Python files that were loaded from another checkout."""
+    """`strays` are the Python files loaded from another checkout; None if no Python reported."""
 
     def __init__(
         self, status: int, text: str, timed_out: bool, seconds: float, strays: set[str] | None

@@ -4,12 +4,8 @@ from __future__ import annotations
 
 import re
 
-from hookpack.runtime._tools.folders import Folder
-from test_gate.job import names_in, read
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from test_gate.job import Job
+from hookpack.runtime._tools.folders import Folder, names_in, read_text
+from test_gate.job import Job
 
 _LAUNCHER = (
     r"[\s@+-]*(?:\w+=\S* )*(?:(?:npm|pnpm|yarn|bun|uv|poetry) (?:run )?|npx |python3? -m |\S*/)?"
@@ -42,7 +38,7 @@ def is_check(step: str) -> bool:
 def without_bail(script: str, folder: str) -> str:
     """So that it does not stop at the first test that fails."""
     script = _BAIL.sub("", script)
-    settings = [read(folder, name) for name in names_in(folder) if name.startswith(".mocharc")]
+    settings = [read_text(folder, name) for name in names_in(folder) if name.startswith(".mocharc")]
     if "--no-bail" not in script and any("bail" in text for text in settings):
         return re.sub(r"(?<![\w/.-])mocha(?=\s|$)", "mocha --no-bail", script)
     return script
@@ -97,7 +93,7 @@ def _lines_run_by(job: Job) -> list[str]:
     program, target = job.command.partition(" ")[0], job.command.rpartition(" ")[2]
     if program in ("make", "just"):
         names = dict.fromkeys([job.why, "GNUmakefile", "Makefile", "justfile"])
-        needed, steps = rule("\n".join(read(job.folder, name) for name in names), target)
+        needed, steps = rule("\n".join(read_text(job.folder, name) for name in names), target)
         return needed + steps if program == "just" else steps  # make is told to keep going.
     if program in ("npm", "pnpm", "yarn", "bun"):
         return [Folder(job.folder).scripts().get(target, "")]

@@ -5,12 +5,9 @@ from __future__ import annotations
 import os
 import re
 
-from test_gate.job import read
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from hookpack.runtime._turns.changes import Changes
-    from test_gate.job import Job
+from hookpack.runtime._tools.folders import read_text
+from hookpack.runtime._turns.changes import Changes
+from test_gate.job import Job
 
 # A test ran and failed, so nothing else that the output says can be an excuse.
 _SOME_FAILED = re.compile(
@@ -81,16 +78,12 @@ _MANIFESTS = (
 )  # fmt: skip
 
 
-def _checked_nothing(command: str, text: str) -> bool:
-    # `dotnet test` says nothing at all of a project without tests.
-    is_empty = command.startswith("dotnet test") or _NO_TESTS.search(text)
-    return bool(is_empty) and not _SOME_PASSED.search(text)
-
-
 def why_not_run(job: Job, status: int, text: str, changes: Changes) -> str:
     """The cause, or nothing if the tests ran or the agent's own change kept them from it."""
     if status == 0:
-        return "no tests were found" if _checked_nothing(job.command, text) else ""
+        # `dotnet test` says nothing at all of a project without tests.
+        may_be_empty = job.command.startswith("dotnet test") or _NO_TESTS.search(text)
+        return "no tests were found" if may_be_empty and not _SOME_PASSED.search(text) else ""
     if _SOME_FAILED.search(text):
         return ""
     # Go and Cargo also say of one package that it has no tests, while another does not compile.
@@ -131,10 +124,12 @@ def _is_agents_doing(module: str, job: Job, changes: Changes) -> bool:
     if any(package in re.split(r"[/.]", path) for path in gone):
         return True
     word = re.compile(rf"(?<![\w-]){re.escape(package).replace('_', '[-_]')}(?![\w-])", re.I)
-    if any(word.search(read(at, name)) for at in {job.folder, changes.root} for name in _MANIFESTS):
+    if any(
+        word.search(read_text(at, name)) for at in {job.folder, changes.root} for name in _MANIFESTS
+    ):
         return False
     for path in changes.paths[:200]:
-        imports = [line for line in read(changes.root, path).split("\n") if word.search(line)]
+        imports = [line for line in read_text(changes.root, path).split("\n") if word.search(line)]
         if any("import" in line or "require" in line for line in imports):
             before = changes.original(path) or b""
             if not word.search(before.decode("utf-8", "replace")):

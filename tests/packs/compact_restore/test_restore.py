@@ -4,7 +4,9 @@ from pathlib import Path
 
 import pytest
 from compact_restore import layout
-from compact_restore.selection import units
+from compact_restore.history import Message
+
+from hookpack.runtime.text import utf16_length
 
 RULES = {
     "en": "Never rename {}.|We ship {} to customers as it is, so leave it alone.",
@@ -149,7 +151,8 @@ def test_rules_without_cues_beat_wordy_chatter(box, inline):
 
 
 def restored(prompts, sections=()):
-    return layout.within_limit(list(sections), 0, [["", "", text] for text in prompts], "Record")
+    said = [Message("", "", text) for text in prompts]
+    return layout.within_limit(list(sections), 0, said, "Record")
 
 
 def review(number):
@@ -189,9 +192,9 @@ def test_any_session_stays_in_the_limit_and_short_messages_that_fit_come_back(se
     sizes = pick.choices([1, 5, 30, 400, 3000], [9, 9, 5, 1, 1], k=pick.randint(1, 150))
     prompts = [f"{n} " + " ".join(pick.choices(words, k=size)) for n, size in enumerate(sizes)]
     context = restored(prompts, ["## Plan\n" + "😀" * pick.randrange(9000)])
-    assert units(context) < 10_000
+    assert utf16_length(context) < 10_000
     short = [text for text in prompts if len(text) <= 300]
-    if sum(units(text) + 8 for text in short) < 8000:
+    if sum(utf16_length(text) + 8 for text in short) < 8000:
         assert [text for text in short if text not in context] == []
 
 

@@ -97,3 +97,11 @@ def test_commands_by_path(box):
     root, options = str(box.project), {"command": "rest", "commands": {"web/": "w", "*.sql": "s"}}
     assert [job.command for job in plan(root, root, options, ["web/a", "web/b.sql"])] == ["w", "s"]
     assert [job.command for job in plan(root, root, options, ["web/a", "b"])] == ["w", "rest"]
+
+
+def test_a_fuzzing_crate_is_no_dependent_to_test(box):
+    box.write("Cargo.toml", '[package]\nname = "a"\n')
+    fuzz = '[package.metadata]\ncargo-fuzz = true\n[dependencies]\na = { path = ".." }\n'
+    box.write("fuzz/Cargo.toml", f'[package]\nname = "a-fuzz"\n{fuzz}')
+    root = str(box.project)
+    assert [job.folder for job in plan(root, root, OPTIONS, ["src/lib.rs"])] == [root]
