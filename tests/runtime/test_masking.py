@@ -298,23 +298,5 @@ def test_names_of_algorithms_and_code_are_no_secrets():
     assert values('PASSWORD_HASHER=argon2id\nS3_SECRET = os.environ["S3_SECRET"]') == []
 
 
-def test_a_weak_value_in_committed_source_counts_only_beside_its_name(box):
-    strong = "f8Kq2Lx9Vb3Nw7ZtR4mY"
-    text = f"SECRET=microblog-api\nDB_PASS=correct-horse-battery\nTOKEN={strong}\nPW=password123"
-    box.git("init")
-    box.write("api/.env", text)
-    box.write("README.md", f"# microblog-api {strong}")
-    box.git("add", "--all")
-    box.git("commit", "--message=Start")
-    secrets = secrets_in(text.encode(), ".env")
-    for secret in secrets:
-        secret.path = str(box.project / "api/.env")
-    masker = Masker(secrets)
-    plain = '# microblog-api\nsecret_name="microblog-api" login("password123")'
-    assert masker.mask(plain) == plain
-    for shown in ("SECRET=microblog-api", "PW=password123", "correct-horse-battery", strong):
-        assert "[hookpack masked" in masker.mask(shown)
-
-
 def test_a_dummy_that_a_test_computes_is_left():
     assert not printed_secrets(b"expected { API_KEY: 'abc123def456ghi780' }")

@@ -17,6 +17,8 @@ _FOLDER_NAMES = frozenset(
     deriveddata deriveddatacache dist htmlcov intermediate node_modules obj out pods release target
     venv""".split()
 )
+# So seldom the project's own source that a walk may pass them by.
+BUILD_FOLDERS = frozenset(("target", "build", "dist", "obj", "venv", "coverage", "vendor"))
 _FOLDER_PREFIXES = ("bazel-", "build-", "cmake-build-")
 _FILE_SUFFIXES = tuple(
     """.a .class .coverage .d .dll .ds_store .dylib .eslintcache .exe .gcda .gcno .ilk .jar .la .lib

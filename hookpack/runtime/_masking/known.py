@@ -79,8 +79,11 @@ def _in_files(listing: dict[str, Any]) -> list[Secret]:
             from hookpack.runtime._masking.formats import read_text, secrets_in
 
             found = secrets_in(read_text(path), path)
+        committed = listing.get("committed", {}).get(path, ())
         for secret in found:
             secret.path, secret.source = path, source
+            if committed and (secret.name, len(secret.value)) in committed:
+                secret.is_word = True
         secrets += found
     return secrets
 

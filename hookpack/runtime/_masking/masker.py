@@ -77,7 +77,6 @@ class Masker:
         needles = self._needles(data, [data[start:end] for start, end in places])
         found = list(matches(data, needles))
         found += _cut_up(data, needles, places)
-        self._note_committed([needles[needle] for _, _, needle in found])
         spans = [
             (start, end, needles[needle])
             for start, end, needle in found
@@ -121,15 +120,6 @@ class Masker:
         if b" ".join(runs).translate(SHAPES).find(b"00000") >= 0:
             needles.update({secret.value.hex().encode(): secret for secret in secrets})
         return needles
-
-    def _note_committed(self, secrets: list[Secret]) -> None:
-        """Those that are weak and in the project's source become plain words."""
-        if weak := [secret for secret in set(secrets) if secret.path and secret.is_weak()]:
-            from hookpack.runtime._masking.committed import committed_values
-
-            values = committed_values(weak, {secret.path for secret in self.secrets})
-            for secret in weak:
-                secret.is_word = secret.value in values
 
     def _counts(self, data: bytes, start: int, end: int, needle: bytes, secret: Secret) -> bool:
         if secret.is_word:

@@ -83,12 +83,6 @@ class Secret:
         self.is_word = is_word
         self.piece = piece
 
-    def is_weak(self) -> bool:
-        """Made of words, unlike a token or a key, and yet masked wherever it stands."""
-        value = self.value
-        is_strong = is_random(value) or random_runs(value) or is_token(value) or b"\n" in value
-        return not self.is_word and not is_strong
-
 
 def secrets_of(name: bytes, value: bytes) -> list[Secret]:
     if len(value) < SHORTEST:

@@ -7,6 +7,7 @@ import stat
 import time
 
 from hookpack.runtime import _git
+from hookpack.runtime._facts.build_output import BUILD_FOLDERS
 from hookpack.runtime.errors import PackError
 from hookpack.runtime.files import changed_ns, read_start
 from hookpack.runtime.state import file_name
@@ -29,7 +30,6 @@ BY_PRODUCTS = frozenset(
         "node_modules", ".nyc_output", ".gradle", ".DS_Store",
     )
 )  # fmt: skip
-BUILD_FOLDERS = frozenset(("target", "build", "dist", "obj", "venv", "coverage", "vendor"))
 _MARKERS = ("/CMakeCache.txt", "/CACHEDIR.TAG", "/pyvenv.cfg", "/build.ninja")
 _PROJECT_FILES = ("CMakeLists.txt", "pyproject.toml", "setup.py", "requirements.txt")
 _STATUS = (

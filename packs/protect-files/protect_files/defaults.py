@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from hookpack.runtime._facts.build_output import BUILD_FOLDERS
 from hookpack.runtime._facts.secrets import (
     BLOCKED,
     BLOCKED_IF_CREDENTIAL,
@@ -40,7 +41,7 @@ HOME_SECRET_FOLDERS = tuple(row[2:] for row in _BLOCKED if row[0] == "~" and row
 SECRET_FOLDERS = {"secrets", ".ssh", *(row.split("/")[-3] for row in HOME_SECRET_FOLDERS)}
 # What installed packages ship is not the user's secret, nor the user's lock file.
 DEPENDENCY_FOLDERS = frozenset(("node_modules", "site-packages", "dist-packages", ".venv", ".tox"))
-BUILD_FOLDERS = frozenset("build dist out target tmp vendor .build .cache .next .terraform".split())
+GENERATED_FOLDERS = BUILD_FOLDERS | {"out", "tmp", ".build", ".cache", ".next", ".terraform"}
 
 MEMORY_NAMES = ("CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md")
 VCS_FOLDERS = {".git": "git", ".svn": "svn", ".hg": "hg"}

@@ -104,7 +104,7 @@ class Discovery:
                 else:
                     self.unwatched.append(folder)
                 for inner in self.found.add_folder(folder):
-                    is_output = os.path.basename(inner) in defaults.BUILD_FOLDERS
+                    is_output = os.path.basename(inner) in defaults.GENERATED_FOLDERS
                     (late if is_output else folders).append(inner)
 
     def _watch(self, folder: str) -> set[str]:
@@ -123,6 +123,7 @@ class Discovery:
             others = self.found.ignored_others()
             self._judge(others[:_WATCHED_OTHERS])
         self._judge(others[:_MAX_OPENED], are_awaited=False)
+        self.values.note_committed()
         self.values.note_unread()
         self.listing.unwatched = "\0".join([*dict.fromkeys(self.unwatched)][:_MAX_UNWATCHED])
         self.listing.save()

@@ -21,7 +21,8 @@ if TYPE_CHECKING:
     from protect_files.discovery import Discovery
 
 _WALK_AGAIN_SECONDS = 600
-_STORED = "rules folders unwatched swept files secret held lost unread salt walked".split()
+_STORED = """rules folders unwatched swept files secret committed held lost unread salt
+    walked""".split()
 
 
 class Listing:
@@ -29,6 +30,7 @@ class Listing:
     unwatched  the project's other folders, parted by NUL. `swept` is when they were last checked
     files      the stamp of each that is secret or may become so
     secret     each that holds a secret value
+    committed  for each of those, the name and length of each weak value that the source has too
     held       for each of those, the digests of its values
     lost       the digests of values that have left their files, and when each did
     unread     the digests to look for: the lost, and those of files too large to read each time
@@ -46,6 +48,7 @@ class Listing:
         self.swept: int = saved.get("swept", 0)
         self.files: dict[str, int] = saved.get("files", {})
         self.secret: dict[str, SecretFile] = saved.get("secret", {})
+        self.committed: dict[str, list[tuple[bytes, int]]] = saved.get("committed", {})
         self.held: dict[str, Digests] = saved.get("held", {})
         self.lost: dict[bytes, float] = saved.get("lost", {})
         self.unread: Digests = saved.get("unread", {})

@@ -180,7 +180,7 @@ class Policy:
             return _credential_rule(path)
         from protect_files.contents import is_ignored_token_file
 
-        is_own = defaults.BUILD_FOLDERS.isdisjoint(parts[:-1]) and ".git" not in parts
+        is_own = defaults.GENERATED_FOLDERS.isdisjoint(parts[:-1]) and ".git" not in parts
         return _IGNORED_TOKEN if is_own and is_ignored_token_file(path) else ""
 
     def _home_rule(self, path: str, folded: bool) -> str:

@@ -165,7 +165,7 @@ class Guard(Effects):
             return True
         for root in (*reversed(self.policy.roots()), self.policy.home):
             if (below := paths.relative(finding.path, root)) is not None:
-                return not defaults.BUILD_FOLDERS.isdisjoint(below.split("/")[:-1])
+                return not defaults.GENERATED_FOLDERS.isdisjoint(below.split("/")[:-1])
         return self.policy.is_temporary(finding.path)
 
     def notable(self, folder: str, changing: bool = False, follow: bool = False) -> Iterator[str]:

@@ -16,6 +16,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
+    from hookpack.runtime._ignores import Ignores
     from protect_files.policy import Finding, Policy
 
 # In folder entries, for all the walks of one call. The clock is for network disks.
@@ -24,6 +25,8 @@ FOLDER_COST = 12
 JUDGING_COST = 25
 SECONDS = 3.0
 
+# The queues of folders. Within each, the shallow come before the deep.
+_FIRST, _USUAL, _LAST = range(3)
 _LIKELY = frozenset(
     """secrets .secrets .ssh .aws .kube .docker .config gh .subversion auth .claude
     config conf certs keys ssl tls deploy infra env environments docker""".split()
@@ -66,9 +69,17 @@ class Walker:
         self.listed = read_listing(policy.project).get("secret", {})
 
     def protected_in(
-        self, top: str, changing: bool, follow: bool = False, depth: int = 999
+        self,
+        top: str,
+        changing: bool,
+        follow: bool = False,
+        depth: int = 999,
+        ignores: Ignores | None = None,
     ) -> Iterator[tuple[str, Finding]]:
-        """Each protected file below `top`: its path as the walk met it, and its rule."""
+        """Each protected file below `top`: its path as the walk met it, and its rule.
+
+        Build output that `ignores` names is left out.
+        """
         policy = self.policy
         tops = spellings(top)
         if not tops or os.path.basename(tops[-1]) in defaults.DEPENDENCY_FOLDERS:
@@ -81,8 +92,7 @@ class Walker:
         hot_names = _FOLDERS_OF_PROTECTED if changing else defaults.SECRET_FOLDERS
         skipped = defaults.DEPENDENCY_FOLDERS if changing else _WITHOUT_SECRETS
         is_hot = any(not hot_names.isdisjoint(t.lower().split(os.sep)) for t in tops)
-        # Likely, ordinary and unlikely folders; within each, shallow before deep.
-        queues: list[list[tuple[str, int, bool]]] = [[(top, 1, is_hot)], [], []]
+        queues: list[list[tuple[str, int, bool]]] = [[(top, _USUAL, is_hot)], [], []]
         taken = [0, 0, 0]
         deepest = top.rstrip(os.sep).count(os.sep) + depth
         while self.budget > 0 and time.monotonic() < self.deadline:
@@ -91,13 +101,15 @@ class Walker:
                 return
             folder, floor, is_hot = queues[rank][taken[rank]]
             taken[rank] += 1
+            if floor == _LAST and ignores and ignores.names(folder, is_dir=True):
+                continue
             for entry in self._entries(folder):
                 name = entry.name.lower()
                 if entry.is_dir(follow_symlinks=False) or (follow and os.path.isdir(entry)):
                     if name not in skipped and folder.count(os.sep) < deepest:
-                        below = 2 if entry.name in _UNLIKELY else floor
+                        below = _LAST if entry.name in _UNLIKELY else floor
                         hot = is_hot or name in hot_names or entry.is_symlink()
-                        place = 0 if below == 1 and name in _LIKELY else below
+                        place = _FIRST if below == _USUAL and name in _LIKELY else below
                         queues[place].append((entry.path, below, hot))
                 elif (
                     is_hot

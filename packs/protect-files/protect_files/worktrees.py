@@ -5,24 +5,15 @@ from __future__ import annotations
 import os
 
 from hookpack.runtime import paths
-from hookpack.runtime.files import read_start
+from hookpack.runtime._worktrees import source_checkout
 
 
 def is_same_file_of_worktree(source: str, target: str, planned: list[str]) -> bool:
     """`planned` are the worktrees that the same command adds."""
-    if not (top := paths.checkout_top(source, (".git",))):
+    if not (top := paths.checkout_top(source)):
         return False
     place, target = source[len(top) :], os.path.normpath(target)
     if not target.endswith(place):
         return False
-    other = target.removesuffix(place)
-    return other in planned or _repository_of(other) == _repository_of(top)
-
-
-def _repository_of(top: str) -> str:
-    """In a linked worktree, `.git` is a file that says `gitdir: REPOSITORY/worktrees/NAME`."""
-    marker = os.path.join(top, ".git")
-    link = os.fsdecode(read_start(marker, 4096)).removeprefix("gitdir:").strip()
-    if "/worktrees/" in link:
-        marker = os.path.join(top, link.rpartition("/worktrees/")[0])
-    return os.path.realpath(marker)
+    tree = target.removesuffix(place)
+    return tree in planned or source_checkout(tree) == os.path.realpath(top)

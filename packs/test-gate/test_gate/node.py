@@ -5,9 +5,10 @@ from __future__ import annotations
 import os
 import re
 
+from hookpack.runtime._facts.build_output import BUILD_FOLDERS
 from hookpack.runtime._facts.toolchains import NODE_LOCK_FILES
 from hookpack.runtime._tools.folders import Folder, read_text
-from hookpack.runtime._turns.snapshot import BUILD_FOLDERS, git, is_git
+from hookpack.runtime._turns.snapshot import git, is_git
 from hookpack.runtime._worktrees import source_checkout
 from hookpack.runtime.paths import ancestors, relative
 from hookpack.runtime.text import shell_word

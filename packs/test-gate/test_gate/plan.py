@@ -5,8 +5,9 @@ from __future__ import annotations
 import os
 from functools import cache
 
+from hookpack.runtime._facts.build_output import BUILD_FOLDERS
 from hookpack.runtime._tools.folders import names_in
-from hookpack.runtime._turns.snapshot import BUILD_FOLDERS, BY_PRODUCTS
+from hookpack.runtime._turns.snapshot import BY_PRODUCTS
 from hookpack.runtime._worktrees import source_checkout
 from hookpack.runtime.errors import PackError
 from hookpack.runtime.paths import absolute, ancestors, relative, work_root

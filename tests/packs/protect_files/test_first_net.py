@@ -310,3 +310,13 @@ def test_the_index_says_whether_git_need_be_asked(box, broken_rule, name, may_be
     assert may_track_secret(str(box.project)) == may_be_secret
     box.git("update-index", "--index-version", "4")
     assert may_track_secret(str(box.project))
+
+
+def test_git_add_passes_by_build_output_only_if_it_is_ignored(box):
+    box.git("init")
+    box.write("dist/.env", f"API_KEY={VALUE}")
+    box.install("protect-files")
+    assert box.tool("Bash", command="git add -A").blocked
+    box.write(".gitignore", "dist/\n")
+    assert not box.tool("Bash", command="git add -A").blocked
+    assert box.tool("Bash", command="git add -Af").blocked

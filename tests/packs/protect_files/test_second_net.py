@@ -236,3 +236,16 @@ def test_an_import_in_a_folders_own_claude_md(box):
     session = box.session(read)
     assert "api/CLAUDE.md imports it" in session.tool_results[0].text
     assert not session.model_saw(VALUE)
+
+
+def test_a_weak_value_in_committed_source_counts_only_beside_its_name(box):
+    weak = "SECRET=microblog-api\nDB_PASS=correct-horse-battery\nTEST_PW=password123"
+    box.write("api/.env.dev", weak)
+    box.write("README.md", f"# microblog-api {VALUE}")
+    box.git("add", "--all")
+    box.git("commit", "--message=Describe it")
+    plain = '# microblog-api\nsecret_name="microblog-api" login("password123")'
+    assert shown(box, plain) == plain
+    for text in ("SECRET=microblog-api", "TEST_PW=password123", "correct-horse-battery", VALUE):
+        assert "[hookpack masked" in shown(box, text)
+    assert b"microblog-api" not in stored(box)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from hookpack.runtime import paths
+from hookpack.runtime._ignores import Ignores
 from hookpack.runtime._shell.programs.arguments import Arguments, after
 from hookpack.runtime._shell.programs.effects import is_folder, path_of
 from hookpack.runtime._shell.programs.rows import parse
@@ -44,16 +45,15 @@ def add(call: Call, guard: Guard) -> Stream:
     if arguments.has("-n --dry-run") or not (arguments.operands or arguments.has("-A --all")):
         return Stream()
     repository = Repository(call.cwd, guard)
-    files = [f for f in repository.notable(arguments.operands or [":/"]) if not os.path.islink(f)]
+    ignores = None if arguments.has("-f --force") else Ignores()
+    found = repository.notable(arguments.operands or [":/"], ignores=ignores)
+    files = [file for file in found if not os.path.islink(file)]
     named = [paths.absolute(word, repository.cwd) for word in arguments.operands]
     guard.sends(guard.first_marks(file for file in files if file in named))
     files = [file for file in files if file not in named]
-    if arguments.has("-f --force"):
+    if not ignores:
         guard.sends(guard.first_marks(repository.listed(files, "--others")))
-    elif files and not arguments.has("-u --update"):
-        from hookpack.runtime._ignores import Ignores
-
-        ignores = Ignores()
+    elif not arguments.has("-u --update"):
         files = [file for file in files if not ignores.covers(file, repository.top)]
         guard.sends(guard.first_marks(repository.listed(files, "--others", "--exclude-standard")))
     return Stream()

@@ -11,6 +11,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
 
+    from hookpack.runtime._ignores import Ignores
+
 
 SECONDS = 2
 MAX_ASKED = 500
@@ -44,7 +46,9 @@ class Repository:
         names = self.ask("--literal-pathspecs", "ls-files", "-z", *options, "--", *inside)
         return [paths.absolute(name, self.cwd) for name in names.split("\0") if name]
 
-    def notable(self, pathspecs: Sequence[str], changing: bool = False) -> list[str]:
+    def notable(
+        self, pathspecs: Sequence[str], changing: bool = False, ignores: Ignores | None = None
+    ) -> list[str]:
         """The protected files on disk that these pathspecs take in."""
         wanted: list[str] = []
         excluded: list[str] = []
@@ -58,7 +62,10 @@ class Repository:
             folder = spec = self.guard.known(spec)
             while not os.path.exists(folder) and not _wildcards.is_literal(folder):
                 folder = os.path.dirname(folder)
-            files = self.guard.notable(folder, changing) if os.path.isdir(folder) else [folder]
+            files = [folder]
+            if os.path.isdir(folder):
+                walk = self.guard.walker.protected_in(folder, changing, ignores=ignores)
+                files = [path for path, _ in walk]
             found += [file for file in files if _takes_in(spec, file)]
         in_git = f"{os.sep}.git{os.sep}"
         return [f for f in found if in_git not in f and not any(_takes_in(s, f) for s in excluded)]
