@@ -6,7 +6,7 @@ from hookpack.runtime._shell.channels import marks_of
 from hookpack.runtime._shell.expand import expand_joined, expand_words
 from hookpack.runtime._shell.limits import MAX_RECURSION, MAX_ROUNDS
 from hookpack.runtime._shell.simple import Jump
-from hookpack.runtime._shell.syntax import Node, Parts
+from hookpack.runtime._shell.syntax import Node, Parts, Simple
 from hookpack.runtime._shell.syntax_compound import (
     Calculation,
     Case,
@@ -157,8 +157,25 @@ def _for(shell: Shell, node: For) -> None:
             break
 
 
+def _takes_all_arguments(shell: Shell, node: While) -> bool:
+    """Follow `while [ $# -gt 0 ]` for as long as each round shifts. True if the loop has ended."""
+    test = node.test[0] if len(node.test) == 1 else None
+    words = test.words if isinstance(test, (Simple, Condition)) else []
+    if not any(isinstance(part, Parameter) and part.name == "#" for word in words for part in word):
+        return False
+    while (status := shell.nodes(node.test)) is not None:
+        count = len(shell.variables.arguments or ())
+        if status != node.goes_on_if or not _round(shell, node.body):
+            return True
+        if len(shell.variables.arguments or ()) >= count:
+            break
+    return False
+
+
 def _while(shell: Shell, node: While) -> None:
     """One round, or one for each line that the condition reads."""
+    if _takes_all_arguments(shell, node):
+        return
     for rounds in range(MAX_ROUNDS + 1):
         before = shell.lines_read
         if rounds == MAX_ROUNDS and (channel := shell.channels.get("0")):

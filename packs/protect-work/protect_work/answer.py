@@ -6,6 +6,7 @@ import os
 
 from hookpack.runtime.reply import Reply
 from protect_work.content import IGNORED, Undecided
+from protect_work.edits import copy_replaced, note_command
 from protect_work.judge import follow
 from protect_work.places import SCRATCH
 
@@ -66,8 +67,6 @@ def _copy(event: Event, paths: list[str], shelf: str) -> str:
 
 
 def _copy_rewritten(event: Event, watcher: Watcher) -> Reply | None:
-    from protect_work.edits import copy_replaced
-
     disk = watcher.disk
     paths = [path for path in watcher.rewritten if path]
     paths = disk.unsaved(paths) if len(paths) > _FEW else paths
@@ -83,6 +82,4 @@ def _note_writes(event: Event, watcher: Watcher) -> None:
         if watcher.disk.places.area(path) != SCRATCH:
             # What a listing was taken to print is only near enough to judge by.
             known = {k: v for k, v in known.items() if k != "text" or not watcher.reads_listings}
-            from protect_work.edits import note_command
-
             note_command(event, path, known)

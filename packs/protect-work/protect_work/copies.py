@@ -104,11 +104,11 @@ def _trim(folder: str, shelf: str) -> None:
     oldest, total, count = time.time_ns() - KEEP_DAYS * 86400 * 10**9, 0, 0
     for name in _names(folder):
         moment, size, own_shelf = name.split("-")
+        is_over = False
         if own_shelf == shelf:
             total, count = total + int(size), count + 1
-        if int(moment) < oldest or (
-            own_shelf == shelf and (total > MAX_BYTES or count > MAX_CALLS)
-        ):
+            is_over = total > MAX_BYTES or count > MAX_CALLS
+        if is_over or int(moment) < oldest:
             try:
                 os.unlink(os.path.join(folder, name))
             except FileNotFoundError:

@@ -11,6 +11,7 @@ import time
 from hookpack.runtime import paths
 from protect_work.content import DIVISIBLE, FOREIGN, IGNORED, NEW, NOTHING, TRACKED, Undecided
 from protect_work.places import OUTSIDE, PROJECT, Places, is_within
+from protect_work.reading import list_folder
 from protect_work.vcs.checkout import checkout_at
 
 TYPE_CHECKING = False
@@ -19,7 +20,6 @@ if TYPE_CHECKING:
 
     from protect_work.content import Content, Contents
     from protect_work.vcs.checkout import Checkout
-
 
 _MARKERS = (*paths.VCS_MARKERS, os.getenv("P4CONFIG") or ".p4config")
 _MOST_NAMED = 100
@@ -249,10 +249,3 @@ class Disk:
                         inner = os.path.join(folder, name)
                         if inner not in self._outside and inner not in self._set_apart:
                             self._link(inner, Entry(entry.status, holds))
-
-
-def list_folder(folder: str) -> list[str]:
-    try:
-        return os.listdir(folder)
-    except OSError:
-        return []

@@ -41,14 +41,17 @@ def copy_replaced(event: Event, paths: list[str]) -> Reply | None:
 
 def _note_edit(event: Event, path: str) -> None:
     call = event.tool_input
-    content, step = first_half(path)
+    content, step = _step_from(path)
     if content is None:
         return
     if event.tool_name == "Write":
-        content = encoded(call.get("content") or "")
+        content = _encoded(call.get("content") or "")
     else:
         for edit in call.get("edits") or [call]:
-            old, new = encoded(edit.get("old_string") or ""), encoded(edit.get("new_string") or "")
+            old, new = (
+                _encoded(edit.get("old_string") or ""),
+                _encoded(edit.get("new_string") or ""),
+            )
             if b"\r\n" in content:  # The client keeps a file's line endings.
                 old, new = (t.replace(b"\r\n", b"\n").replace(b"\n", b"\r\n") for t in (old, new))
             content = content.replace(old, new, -1 if old and edit.get("replace_all") else 1)
@@ -57,11 +60,11 @@ def _note_edit(event: Event, path: str) -> None:
 
 def note_command(event: Event, path: str, known: dict[str, object]) -> None:
     """`known` has the file's new `text`, or the `source` that it is copied from, or neither."""
-    content, step = first_half(path)
+    content, step = _step_from(path)
     if content is None:
         return
     if "text" in known:
-        step["after"] = digest(encoded(str(known["text"])))
+        step["after"] = digest(_encoded(str(known["text"])))
     elif "source" in known:
         step["source"] = known["source"]  # Whose it is depends on whose that file is.
     else:
@@ -69,8 +72,8 @@ def note_command(event: Event, path: str, known: dict[str, object]) -> None:
     note(event.session_id, path, step)
 
 
-def first_half(path: str) -> tuple[bytes | None, dict[str, object]]:
-    """A file's content, or None if it cannot be followed, and how a step that starts here reads."""
+def _step_from(path: str) -> tuple[bytes | None, dict[str, object]]:
+    """A file's content, or None if it cannot be followed, and the start of a step's record."""
     try:
         content = read_whole(path)
         # After the reading, so that the time is never older than the content.
@@ -82,5 +85,5 @@ def first_half(path: str) -> tuple[bytes | None, dict[str, object]]:
     return content, {"before": digest(content or b""), "changed": changed}
 
 
-def encoded(text: str) -> bytes:
+def _encoded(text: str) -> bytes:
     return text.encode("utf-8", "replace")

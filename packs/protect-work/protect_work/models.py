@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
     Model = Callable[[Call, Watcher], Optional[Stream]]
 
-DELETERS = ("rm", "unlink", "rimraf", "del-cli", "srm")
+_DELETERS = ("rm", "unlink", "rimraf", "del-cli", "srm")
 _MOVERS = "cp mv ln install mkdir rmdir tar zip chmod mktemp".split()
 _LISTERS = "ls realpath readlink grep egrep rg awk cut sed tr sort uniq head tail tac".split()
 
@@ -22,7 +22,7 @@ def model_for(program: str, watcher: Watcher) -> Model:
         from protect_work.programs.services import service
 
         return service
-    if program in DELETERS or program in _MOVERS:
+    if program in _DELETERS or program in _MOVERS:
         from protect_work.programs import files
 
         return files.MODELS.get(program, files.delete)
@@ -38,10 +38,6 @@ def model_for(program: str, watcher: Watcher) -> Model:
         from protect_work.programs.names import list_names
 
         return list_names
-    return _version_control(program) or _other
-
-
-def _version_control(program: str) -> Model | None:
     if program == "git":
         from protect_work.vcs.git.command import git
 
@@ -55,19 +51,9 @@ def _version_control(program: str) -> Model | None:
 
         return svn
     if program == "p4":
-        return _perforce
-    return None
+        from protect_work.vcs.perforce import p4
 
-
-def _perforce(call: Call, watcher: Watcher) -> None:
-    from protect_work.programs.services import service
-    from protect_work.vcs.perforce import p4
-
-    service(call, watcher)
-    p4(call, watcher)
-
-
-def _other(call: Call, watcher: Watcher) -> Stream | None:
+        return p4
     from protect_work.programs.described import by_roles
 
-    return by_roles(call, watcher)
+    return by_roles

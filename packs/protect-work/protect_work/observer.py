@@ -59,6 +59,7 @@ class Watcher(Observer):
         self.rewritten: list[str] = []  # Files that are edited in place; empty if unknown.
         self.follows_scripts = True
         self.scripts: list[str] = []  # The text of each that is being followed.
+        self.dropping_script = ""  # The name of the last one that dropped some content.
         self.runs_routine = False  # A script named like `build` or `clean`.
         self.made_from: dict[str, frozenset[object]] = {}
 
@@ -182,8 +183,10 @@ class Watcher(Observer):
 
     def rewrite(self, files: list[str], stream: Stream, line: int) -> None:
         """An edit in place, which is taken to keep what each file holds."""
+        if self.is_remote:
+            return
         is_followed = len(files) <= _MOST_FOLLOWED
-        for path in () if self.is_remote else files:
+        for path in files:
             is_known = UNKNOWN not in path
             self.rewritten.append(self.disk.places.resolve(path, is_followed) if is_known else "")
             if is_followed:

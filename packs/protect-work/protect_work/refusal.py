@@ -48,7 +48,9 @@ def question(verdict: Verdict) -> str:
     if risks:
         listed = [f"- {printable(risk)}".replace("\n", "\\n") for risk in risks[:MAX_LISTED]]
         more = ["- and more"] if len(risks) > MAX_LISTED else []
-        sentences += ["This command would destroy what exists nowhere else:", *listed, *more]
+        script = verdict.watcher.dropping_script
+        subject = f"This command, which runs `{shorten(script, 60)}`," if script else "This command"
+        sentences += [f"{subject} would destroy what exists nowhere else:", *listed, *more]
     return "protect-work: " + printable("\n".join(sentences))
 
 

@@ -6,7 +6,7 @@ import os
 import time
 
 from hookpack.runtime import _transcript
-from protect_work.disk import list_folder
+from protect_work.reading import list_folder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -131,7 +131,7 @@ def leads_to_risk(text: str, cwd: str, depth: int = 0) -> bool:
 
 
 def _has_risky_words(command: str, more_rows: list[str]) -> bool:
-    if not all(map(_is_harmless_target, command.split(">")[1:])):
+    if redirects(command):
         return True
     command = command.replace("git checkout -b ", "git switch ").replace("switch -c ", "switch ")
     words = words_of(command)
@@ -163,6 +163,11 @@ def _git_command(text: str) -> str:
         elif word[0] != "-":
             return word.partition(";")[0].rstrip(")")
     return "status"
+
+
+def redirects(text: str) -> bool:
+    """Whether a `>` may lead to a file that matters."""
+    return not all(map(_is_harmless_target, text.split(">")[1:]))
 
 
 def _is_harmless_target(text: str) -> bool:

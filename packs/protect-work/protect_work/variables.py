@@ -36,17 +36,13 @@ def starting_variables(command: str, home: str, project: str) -> dict[str, str]:
 
 def _is_checked(before: str, operator: str) -> bool:
     """Whether the command looks after an empty value itself: `${X:?}`, `${X-y}`, `[ -n "$X" ]`."""
-    is_tested = before[-8:].rstrip('"').endswith(("-n ", "-z ", "-d ", "[ "))
-    return operator.startswith((":?", "?", "-", "=")) or (is_tested and _is_in_test(before))
-
-
-def _is_in_test(before: str) -> bool:
-    return "[" in before[-12:] or "test " in before[-12:]
+    is_in_test = "[" in before[-12:] or "test " in before[-12:]
+    is_tested = is_in_test and before[-8:].rstrip('"').endswith(("-n ", "-z ", "-d ", "[ "))
+    return is_tested or operator.startswith((":?", "?", "-", "="))
 
 
 def _leaves_none_empty(command: str) -> bool:
     """A sourced file may set any variable, and after `set -u` an unset one ends the script."""
     flags = [rest.split(None, 1)[0] for rest in command.split("set -")[1:] if rest.strip()]
-    return any("u" in letters for letters in flags) or any(
-        sign in "\n" + command for sign in _SETTING_MORE
-    )
+    sets_more = any(sign in "\n" + command for sign in _SETTING_MORE)
+    return sets_more or any("u" in letters for letters in flags)

@@ -50,17 +50,13 @@ def place(system: System, tree: Tree, project: str, overwrite: bool) -> dict[str
         folder = os.path.join(tree.source, origin, ".claude")
         for name in _configuration(folder):
             wanted[f"{target}/.claude/{name}".lstrip("/")] = os.path.join(folder, name)
-    if not overwrite:
-        wanted = {
-            name: origin
-            for name, origin in wanted.items()
-            if not os.path.lexists(os.path.join(tree.path, name))
-        }
-    return {
-        name: fingerprint(os.path.join(tree.path, name))
-        for name, origin in wanted.items()
-        if f"/{_NEVER_COPIED}/" not in f"/{name}/" and _copy(origin, tree.path, name)
-    }
+    placed = {}
+    for name, origin in wanted.items():
+        path = os.path.join(tree.path, name)
+        is_spared = f"/{_NEVER_COPIED}/" in f"/{name}/" or (not overwrite and os.path.lexists(path))
+        if not is_spared and _copy(origin, tree.path, name):
+            placed[name] = fingerprint(path)
+    return placed
 
 
 def fingerprint(path: str) -> str:
@@ -131,7 +127,7 @@ def _copy(origin: str, top: str, name: str) -> bool:
         return False  # A versioned link leads out of the tree.
     if os.path.isdir(target) or not (os.path.isfile(origin) or os.path.isdir(origin)):
         return False
-    if os.path.isfile(target) and len({_content(origin), _content(target)}) == 1:
+    if os.path.isfile(target) and _content(origin) == _content(target):
         return False
     _make_folder(os.path.dirname(target), like=os.path.dirname(origin))
     if os.path.lexists(target):

@@ -119,9 +119,8 @@ def dispose(record: Record, contents: Contents) -> None:
 def _put_away_unfinished(record: Record, contents: Contents | None) -> None:
     """Someone may have used even half a tree, so its files are kept unless they are known."""
     if contents:
-        is_worthless = not (contents.other or contents.output or contents.patched) and not any(
-            os.path.lexists(os.path.join(record.path, name)) for name in contents.files
-        )
+        has_files = any(os.path.lexists(os.path.join(record.path, name)) for name in contents.files)
+        is_worthless = not (has_files or contents.other or contents.output or contents.patched)
     else:
         is_worthless = set(os.listdir(record.path)) <= {systems.load(record.system).marker}
     _move_to_trash(record)

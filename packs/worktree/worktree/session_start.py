@@ -6,6 +6,7 @@ import os
 import sys
 
 from hookpack.runtime.paths import relative
+from hookpack.runtime.text import printable, shell_word, shorten
 from worktree import owners, records
 
 TYPE_CHECKING = False
@@ -42,15 +43,12 @@ def attend_to_flags(event: Event, flags: list[str]) -> Reply | None:
     if not notices:
         return None
     from hookpack.runtime.reply import MAX_CONTEXT, Reply
-    from hookpack.runtime.text import printable, shorten
 
     text = printable("\n".join(notices))
     return Reply(message=text, context=shorten(text, MAX_CONTEXT))
 
 
 def _notice(record: Record) -> str:
-    from hookpack.runtime.text import shell_word
-
     name = shell_word(record.name)
     if record.state == records.DELETING:
         return f"worktree: {name} is gone. {record.note} To finish: hookpack run worktree prune"

@@ -5,6 +5,8 @@ Every method raises PackError when it cannot do, or cannot prove, what it is ask
 
 from __future__ import annotations
 
+import os
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
@@ -98,3 +100,9 @@ class System:
     def included(self, tree: Tree) -> list[str] | None:
         """The source's unversioned files to copy in, if the system has its own rule."""
         return None
+
+
+def size_of(top: str, listing: str) -> int:
+    """Of the files in a listing, where each name ends in NUL."""
+    files = (os.path.join(top, name) for name in listing.split("\0")[:-1])
+    return sum(os.lstat(file).st_size for file in files if os.path.lexists(file))

@@ -150,3 +150,20 @@ def test_a_committed_script_is_trusted_with_a_filter_that_is_not_understood(box)
     box.git("commit", "-m", "Tidy")
     assert refusal(box.project, "sh tidy.sh") == ""
     assert refusal(box.project, command)
+
+
+@pytest.mark.parametrize(
+    "line", ["cp Makefile src/main.c", "date > src/main.c", "sed -i s/a/b/ src/main.c"]
+)
+def test_what_a_script_overwrites_is_copied_first(box, line):
+    box.write("Makefile", f"setup:\n\t{line}\n")
+    box.write("src/main.c", "the user's\n")
+    assert refusal(box.project, "make setup") == ""
+    assert [copy.content() for copy in copies.kept(str(box.project))[0]] == [b"the user's\n"]
+
+
+def test_a_scripts_loop_over_its_options_is_followed(box):
+    loop = 'while [ $# -gt 0 ]; do case "$1" in --nuke) NUKE=1;; esac; shift; done'
+    box.write("dev.sh", f'NUKE=0\n{loop}\nif [ "$NUKE" = 1 ]; then git reset --hard; fi\n')
+    assert refusal(box.project, "bash dev.sh; bash dev.sh -v --fast") == ""
+    assert "runs `dev.sh`" in refusal(box.project, "bash dev.sh -v --nuke")

@@ -10,6 +10,7 @@ from hookpack.runtime._shell.programs.rows import describe
 from hookpack.runtime.shell.model import UNKNOWN, Call, Stream, Word
 from protect_work.programs.services import service
 from protect_work.programs.table import ALL_KEYS
+from protect_work.reading import read_text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -117,13 +118,10 @@ def _output(call: Call, usage: Usage, watcher: Watcher) -> Stream:
             marks |= watcher.copy_of(path_of(word, call.cwd))
     if call.program not in _FAITHFUL:
         marks = frozenset(mark for mark in marks if isinstance(mark, str))
-    if call.program == "cat" and len(sources) == 1 and watcher.is_read(call):
-        from hookpack.runtime.files import read_start
-
-        path = path_of(sources[0], call.cwd)
-        if UNKNOWN not in path and not watcher.has_run_others and not watcher.written:
-            watcher.note_listing()
-            return Stream(read_start(path, 1 << 20).decode("utf-8", "replace"), marks)
-    if call.program == "cat" and len(sources) == 1:
-        return Stream(watcher.text_of(path_of(sources[0], call.cwd)), marks)
-    return Stream(marks=marks)
+    if call.program != "cat" or len(sources) != 1:
+        return Stream(marks=marks)
+    path = path_of(sources[0], call.cwd)
+    if watcher.is_read(call) and not (UNKNOWN in path or watcher.has_run_others or watcher.written):
+        watcher.note_listing()
+        return Stream(read_text(path), marks)
+    return Stream(watcher.text_of(path), marks)

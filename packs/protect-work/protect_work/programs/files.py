@@ -8,8 +8,8 @@ from hookpack.runtime._shell.programs.arguments import Arguments
 from hookpack.runtime._shell.programs.effects import path_of
 from hookpack.runtime._shell.programs.rows import parse, tar_with_dashes
 from hookpack.runtime.shell.model import UNKNOWN, Call, Stream, Word
-from protect_work.disk import list_folder
 from protect_work.observer import Unpacked
+from protect_work.reading import list_folder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -109,9 +109,8 @@ def transfer(
             disk.remove(source)
 
     if not is_folder:
-        watcher.written[target] = (
-            {} if edits else {"source": source, **watcher.written.get(source, {})}
-        )
+        known = {"source": source, **watcher.written.get(source, {})}
+        watcher.written[target] = {} if edits else known
     elif not disk.exists(target):
         disk.made.add(target + os.sep)
     disk.has_moved |= moves

@@ -35,10 +35,9 @@ def find(call: Call, watcher: Watcher) -> Stream:
             continue
         outside = 0
         for shown, path, action in _found(start, top, expression, watcher):
-            if (
-                watcher.disk.places.area(path) == OUTSIDE
-                and (outside := outside + 1) > _MAX_OUTSIDE
-            ):
+            if watcher.disk.places.area(path) == OUTSIDE:
+                outside += 1
+            if outside > _MAX_OUTSIDE:
                 break
             if action[0] == "-delete":
                 watcher.delete(path, recursive=False)

@@ -7,11 +7,10 @@ import os
 from hookpack.runtime import _wildcards
 from hookpack.runtime._shell.programs.arguments import Arguments
 from hookpack.runtime._shell.programs.effects import path_of
-from hookpack.runtime.files import read_start
 from hookpack.runtime.shell.model import UNKNOWN, Call, Stream, Word
-from protect_work.disk import list_folder
 from protect_work.programs.described import by_roles
 from protect_work.programs.filters import filtered
+from protect_work.reading import list_folder, read_text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -78,24 +77,20 @@ def _ls(arguments: Arguments, call: Call) -> Stream:
 def _matching_files(arguments: Arguments, call: Call, watcher: Watcher) -> Stream:
     """`grep -rl`, among the files that could hold work."""
     words = [*arguments.values("-e --regexp")[:1], *arguments.operands]
-    if (
-        not words
-        or not arguments.has("-l --files-with-matches")
-        or UNKNOWN in call.cwd + "".join(words)
-    ):
+    lists_files = arguments.has("-l --files-with-matches")
+    if not (words and lists_files) or UNKNOWN in call.cwd + "".join(words):
         return Stream()
-    watcher.disk.catch_up()
-    found = [
-        watcher.disk.places.resolve(path_of(name, call.cwd)) for name in words[1:] or [Word(".")]
-    ]
+    disk = watcher.disk
+    disk.catch_up()
+    found = [disk.places.resolve(path_of(name, call.cwd)) for name in words[1:] or [Word(".")]]
     for path in found:
-        watcher.disk.load(path)
-        found += (
-            watcher.worth_a_look(path) if os.path.isdir(path) and ".git" not in path[-4:] else []
-        )
+        disk.load(path)
+        if os.path.isdir(path) and not path.endswith(".git"):
+            found += watcher.worth_a_look(path)
     names = arguments.values("--include -g") or [Word("*")]
-    files = [p for p in found if any(_wildcards.matches(n, os.path.basename(p)) for n in names)]
-    texts = ((path, read_start(path, 1 << 20).decode("utf-8", "replace")) for path in files)
-    return listing(
-        p for p, text in texts if filtered("grep", call.argv[1:], text.splitlines()) != []
-    )
+
+    def may_match(path: str) -> bool:
+        is_included = any(_wildcards.matches(name, os.path.basename(path)) for name in names)
+        return is_included and filtered("grep", call.argv[1:], read_text(path).splitlines()) != []
+
+    return listing(filter(may_match, found))

@@ -5,10 +5,10 @@ from __future__ import annotations
 from hookpack.runtime import _wildcards
 from hookpack.runtime._shell.programs.arguments import Arguments, after
 from hookpack.runtime._shell.programs.effects import path_of
-from hookpack.runtime.files import read_start
 from hookpack.runtime.shell.model import UNKNOWN, Call, Stream, Word
 from hookpack.runtime.text import shorten
 from protect_work.programs import table
+from protect_work.reading import read_text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -74,8 +74,7 @@ def _names_storage(call: Call) -> bool:
         if name == "-":
             text = call.stdin.text if call.stdin else UNKNOWN
         else:
-            path = path_of(name, call.cwd).replace(UNKNOWN, "…")
-            text = read_start(path, 1 << 20).decode("utf-8", "replace") or UNKNOWN
+            text = read_text(path_of(name, call.cwd).replace(UNKNOWN, "…")) or UNKNOWN
         if UNKNOWN in text or any(kind in text for kind in _STORAGE_KINDS):
             return True
     return False

@@ -5,12 +5,13 @@ from __future__ import annotations
 import os
 
 from hookpack.runtime.files import read_start
-from protect_work.signs import MAKERS, PACKAGE_MANAGERS, SHELLS, leads_to_risk, words_of
+from protect_work.reading import read_text
+from protect_work.signs import MAKERS, PACKAGE_MANAGERS, SHELLS, leads_to_risk, redirects, words_of
 
 MAX_BYTES = 128 << 10  # A larger script or Makefile is a generated one.
 MAX_DEPTH = 4
 # A script is followed only for these, so that a build or a test run stays cheap to judge.
-_VERBS = b"del delete destroy drop dropdb prune purge rimraf rm rmtree rsync"
+_VERBS = b"cp del delete destroy drop dropdb mv prune purge rimraf rm rmtree rsync tee truncate"
 _VCS_VERBS = b"checkout clean clear push reset restore revert"
 _DESTRUCTIVE_NAMES = b"delete destroy drop nuke purge remove reset teardown wipe"
 _FOLDER_OPTIONS = ("-C", "--directory", "--prefix", "--dir", "--cwd")
@@ -39,6 +40,9 @@ class Script:
         verbs = (_VERBS + b" " + _VCS_VERBS if runs_vcs else _VERBS).split()
         if words and (self.is_named_to_destroy or not words.isdisjoint(verbs)):
             return True
+        edits_in_place = words & {b"sed", b"perl"} and words & {b"i", b"pi", b"place"}
+        if edits_in_place or redirects(self.text):
+            return True
         return depth + 1 < MAX_DEPTH and leads_to_risk(self.text, self.cwd, depth + 1)
 
 
@@ -58,11 +62,6 @@ def find_script(argv: list[str], cwd: str, written: dict[str, str] | None = None
     script = Script(os.path.basename(path), text or read_whole_text(path), cwd, path)
     script.arguments = argv[argv.index(words[0]) + 1 :]
     return script
-
-
-def read_text(path: str, limit: int) -> str:
-    text = read_start(path, limit).decode("utf-8", "replace")
-    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\0", "")
 
 
 def read_whole_text(path: str) -> str:

@@ -38,8 +38,11 @@ def follow_script(call: Call, watcher: Watcher) -> None:
     disk.is_in_trusted_script = was_trusted or _is_trusted(script, watcher)
     watcher.runs_routine |= any(word in script.name for word in _ROUTINES)
     watcher.scripts.append(script.text)
+    dropped_before = len(disk.dropped)
     _run(script, call, watcher)
     disk.catch_up()
+    if len(disk.dropped) > dropped_before:
+        watcher.dropping_script = script.name
     watcher.scripts.pop()
     disk.is_in_trusted_script = was_trusted
 

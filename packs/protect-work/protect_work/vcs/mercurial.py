@@ -10,16 +10,17 @@ from hookpack.runtime._shell.programs.arguments import Arguments
 from hookpack.runtime._shell.programs.effects import path_of
 from hookpack.runtime.shell.model import Stream, Word
 from protect_work.content import EDITED, IGNORED, NEW, TRACKED
-from protect_work.disk import Entry, list_folder
+from protect_work.disk import Entry
+from protect_work.reading import list_folder
 from protect_work.vcs.checkout import Checkout, working_copy
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
-    from typing import Any
 
     from hookpack.runtime.shell.model import Call
     from protect_work.content import Content
+    from protect_work.disk import Disk
     from protect_work.observer import Watcher
 
 _VALUED = """-R --repository --cwd --config -r --rev -m --message -l --logfile -u --user -I
@@ -32,8 +33,8 @@ class Clone(Checkout):
     program = "hg"
     advice = "run `hg shelve --unknown`, or commit it"
 
-    def __init__(self, *arguments: Any) -> None:
-        super().__init__(*arguments)
+    def __init__(self, marker: str, disk: Disk) -> None:
+        super().__init__(marker, disk)
         self.added: set[str] = set()
         self.removed: set[str] = set()
         self.shelves: list[dict[str, Entry]] = []  # Those that the command makes.

@@ -13,10 +13,10 @@ from protect_work.vcs.checkout import Checkout, working_copy
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
-    from typing import Any
 
     from hookpack.runtime.shell.model import Call, Stream
     from protect_work.content import Content
+    from protect_work.disk import Disk
     from protect_work.observer import Watcher
 
 _VALUED = """-m --message -F --file --depth -r --revision --username --password --config-dir
@@ -27,8 +27,8 @@ class WorkingCopy(Checkout):
     program = "svn"
     advice = "commit it, or copy the files out of the working copy"
 
-    def __init__(self, *arguments: Any) -> None:
-        super().__init__(*arguments)
+    def __init__(self, marker: str, disk: Disk) -> None:
+        super().__init__(marker, disk)
         self.added: set[str] = set()  # With no history, so that a revert leaves the file.
         self.properties: set[str] = set()
 
@@ -57,11 +57,10 @@ class WorkingCopy(Checkout):
 
     def revert(self, target: str, arguments: Arguments) -> None:
         depth = "infinity" if arguments.has("-R --recursive") else arguments.last("--depth")
-        for path in (*self.disk.below(target), *[*self.properties]):
+        for path in (*self.disk.below(target), *self.properties):
             is_child = depth in ("files", "immediates") and os.path.dirname(path) == target
-            if not (
-                path == target or is_child or (depth == "infinity" and is_within(path, target))
-            ):
+            is_below = depth == "infinity" and is_within(path, target)
+            if not (path == target or is_child or is_below):
                 continue
             if path in self.properties:
                 self.properties.remove(path)

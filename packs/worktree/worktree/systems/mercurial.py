@@ -9,7 +9,7 @@ from hookpack.runtime.errors import PackError
 from hookpack.runtime.files import write_atomically
 from hookpack.runtime.paths import checkout_top
 from worktree.programs import output
-from worktree.system import Status, System, Tree
+from worktree.system import Status, System, Tree, size_of
 
 
 class Mercurial(System):
@@ -19,9 +19,8 @@ class Mercurial(System):
         return checkout_top(cwd, (".hg",))
 
     def size(self, tree: Tree) -> int | None:
-        names = _hg(tree.source, "files", "-0", *_narrowed(tree), accept=(0, 1)).split("\0")[:-1]
-        files = (os.path.join(tree.source, name) for name in names)
-        return sum(os.lstat(file).st_size for file in files if os.path.lexists(file))
+        folders = [f"path:{folder}" for folder in tree.paths]
+        return size_of(tree.source, _hg(tree.source, "files", "-0", *folders, accept=(0, 1)))
 
     def create(self, tree: Tree) -> None:
         # By node: updating to a bookmark would activate it, and commits would move it.
@@ -79,13 +78,9 @@ class Mercurial(System):
 
 def _has_own_settings(tree: Tree) -> bool:
     settings, filled_at = os.path.join(tree.path, ".hg", "hgrc"), tree.data.get("filled_at")
-    return bool(
-        filled_at and os.path.exists(settings) and os.stat(settings).st_mtime_ns > filled_at
-    )
-
-
-def _narrowed(tree: Tree) -> list[str]:
-    return [f"path:{folder}" for folder in tree.paths]
+    if not filled_at or not os.path.exists(settings):
+        return False
+    return bool(os.stat(settings).st_mtime_ns > filled_at)
 
 
 def _outside(tree: Tree) -> list[str]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from hookpack.runtime import paths
 from hookpack.runtime.shell.model import Word
 from protect_work.content import IGNORED, NEW, SUBMODULE, TRACKED
 
@@ -19,21 +20,19 @@ def clean(git: Command) -> None:
         return
     if not forces and not any("requireforce=" in word.lower() for word in git.call.argv):
         return
-    statuses = (
-        [IGNORED] if arguments.has("-X") else [NEW, IGNORED] if arguments.has("-x") else [NEW]
-    )
+    statuses = [NEW, IGNORED] if arguments.has("-x") else [NEW]
+    statuses = [IGNORED] if arguments.has("-X") else statuses
     spared: list[Word] = []
     for name in (pattern.strip("/") for pattern in arguments.values("-e --exclude")):
         if arguments.has("-X") == name.startswith("!"):
             name = name.lstrip("!/")
             spared += [Word(f":!{name}"), Word(f":!*/{name}")]
-    enters_folders = arguments.has("-d") or bool(arguments.operands)
-    folders = set() if enters_folders else _untracked_folders(git)
+    folders = set() if arguments.has("-d") or arguments.operands else _untracked_folders(git)
     for path, by_name in git.select([*(arguments.operands or [Word(".")]), *spared]).items():
         is_nested = os.path.lexists(os.path.join(path, ".git"))
         if git.repository.status_of(path) not in statuses or (is_nested and forces < 2):
             continue
-        if enters_folders or not _is_in_any(path, folders):
+        if folders.isdisjoint(paths.ancestors(path)):
             git.disk.take(path, by_name)
 
 
@@ -41,16 +40,8 @@ def _untracked_folders(git: Command) -> set[str]:
     """Those that hold no tracked file, which a clean without -d leaves alone."""
     git.begin()
     listed = git.repository.paths_from("ls-files", "-z", "--others", "--directory")
-    staged = git.repository.index
-    return {
-        path
-        for path in listed
-        if os.path.isdir(path) and not any(_is_in_any(name, {path}) for name in staged)
-    }
-
-
-def _is_in_any(path: str, folders: set[str]) -> bool:
-    return any((path + os.sep).startswith(folder + os.sep) for folder in folders)
+    staged = {folder for path in git.repository.index for folder in paths.ancestors(path)}
+    return set(filter(os.path.isdir, listed)) - staged
 
 
 def rm(git: Command) -> None:
@@ -58,7 +49,6 @@ def rm(git: Command) -> None:
     repository = git.repository
     if arguments.has("-n --dry-run") or not arguments.operands:
         return
-
     if arguments.has("--cached"):
         git.disk.later(lambda: _untrack(git, arguments.operands))
     elif arguments.has("-f --force"):  # Without it, git refuses to lose an edit.

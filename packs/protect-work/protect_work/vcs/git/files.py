@@ -39,7 +39,7 @@ def overwrite(
 
 
 def _added_in(git: Command, source: str) -> list[str]:
-    if UNKNOWN in source or source.startswith("-"):
+    if source == "HEAD" or UNKNOWN in source or source.startswith("-"):
         return []
     diff = "diff-tree -r -z --name-only --diff-filter=A HEAD"
     return git.repository.paths_from(*diff.split(), source, "--")
@@ -109,9 +109,7 @@ def checkout(git: Command) -> None:
     elif source:
         git.begin()
         # A file that the commit lacks is left as it is.
-        lacking = git.repository.added.difference(
-            _added_in(git, source) if source != "HEAD" else ()
-        )
+        lacking = git.repository.added.difference(_added_in(git, source))
         overwrite(git, pathspecs, source, spared=lacking)
     else:
         restore_from_index(git, pathspecs)

@@ -45,10 +45,8 @@ def worktree(git: Command) -> None:
         return
     if not os.path.isdir(path):  # git also takes the last part of a worktree's path.
         listing = (git.repository.query("worktree", "list", "--porcelain") or "").splitlines()
-        ends = [
-            line for line in listing if line.startswith("worktree ") and line.endswith(f"/{name}")
-        ]
-        path = ends[0].partition(" ")[2] if ends else path
+        known = [line.partition(" ")[2] for line in listing if line.startswith("worktree ")]
+        path = next((each for each in known if each.endswith(f"/{name}")), path)
     linked = git.disk.checkout(path) if os.path.isfile(os.path.join(path, ".git")) else None
     if linked:
         git.disk.catch_up()

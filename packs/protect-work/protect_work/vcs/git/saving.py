@@ -39,21 +39,20 @@ def _stage_empty(git: Command, pathspecs: list[Word]) -> None:
 
 def commit(git: Command) -> None:
     arguments = git.arguments(COMMIT_VALUED, "-u -S")
-    repository = git.repository
-
-    def save() -> None:
-        git.begin()
-        chosen = None
-        if arguments.operands or arguments.has("-a --all"):
-            chosen = _stage(git, arguments.operands, [TRACKED])
-        if not arguments.operands:
-            repository.removed.clear()
-        for path in chosen if arguments.operands and chosen is not None else [*repository.index]:
-            git.disk.saved.update(repository.index.pop(path, ()))
-            repository.added.discard(path)
-
     if not arguments.has("--dry-run"):
-        git.disk.later(save)
+        git.disk.later(lambda: _commit(git, arguments.operands, arguments.has("-a --all")))
+
+
+def _commit(git: Command, pathspecs: list[Word], takes_all: bool) -> None:
+    repository = git.repository
+    git.begin()
+    chosen = _stage(git, pathspecs, [TRACKED]) if pathspecs or takes_all else []
+    if not pathspecs:
+        repository.removed.clear()
+        chosen = [*repository.index]
+    for path in chosen:
+        git.disk.saved.update(repository.index.pop(path, ()))
+        repository.added.discard(path)
 
 
 def mv(git: Command) -> None:

@@ -58,11 +58,9 @@ def stash(git: Command) -> None:
         git.disk.later(lambda: _apply(git, [], keeps=True))
     elif action == "drop":
         git.repository.advice = "commit it, or keep the stash"
-        for entry in _chosen(git, names):
-            _drop(git, entry)
+        _drop(git, *_chosen(git, names))
     elif action == "clear":
-        for entry in [*_all(git)]:
-            _drop(git, entry)
+        _drop(git, *_all(git))
 
 
 def shown(git: Command) -> Contents:
@@ -81,8 +79,7 @@ def reflog(git: Command) -> None:
     covers = arguments.has("--all") or any(name.endswith("stash") for name in names)
     at_once = {"now", "all"}.intersection(arguments.values("--expire"))
     if action == "expire" and covers and at_once and not arguments.has("-n --dry-run"):
-        for entry in [*_all(git)]:
-            _drop(git, entry)
+        _drop(git, *_all(git))
 
 
 def _push(git: Command, arguments: Arguments, pathspecs: list[Word]) -> None:
@@ -150,10 +147,11 @@ def _chosen(git: Command, names: list[Word]) -> list[Stash]:
     return stashes[int(number) :][:1] if number.isdecimal() else []
 
 
-def _drop(git: Command, entry: Stash) -> None:
-    entry.read(git.repository)
-    git.repository.stashes.remove(entry)
-    git.disk.drop(entry.contents())
+def _drop(git: Command, *entries: Stash) -> None:
+    for entry in entries:
+        entry.read(git.repository)
+        git.repository.stashes.remove(entry)
+        git.disk.drop(entry.contents())
 
 
 MODELS = {"stash": stash, "reflog": reflog}

@@ -7,7 +7,7 @@ import os
 from hookpack.runtime.paths import checkout_top
 from worktree import records
 from worktree.programs import git
-from worktree.system import Status, System, Tree
+from worktree.system import Status, System, Tree, size_of
 from worktree.systems.git import checkout, commits, start, submodules
 from worktree.systems.git.status import read_status
 
@@ -21,8 +21,7 @@ class Git(System):
     def size(self, tree: Tree) -> int | None:
         folders = tree.paths or start.client_settings(tree.source)["sparsePaths"]
         names = git(tree.source, "--literal-pathspecs", "ls-files", "-z", "--", *folders)
-        files = (os.path.join(tree.source, name) for name in names.split("\0")[:-1])
-        return sum(os.lstat(file).st_size for file in files if os.path.lexists(file))
+        return size_of(tree.source, names)
 
     def create(self, tree: Tree) -> None:
         settings = start.client_settings(tree.source)

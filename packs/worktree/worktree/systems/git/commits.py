@@ -38,10 +38,8 @@ def save(tree: Tree) -> list[str]:
     reached = {parent for each in parents.values() for parent in each}
     for commit in sorted(parents.keys() - reached - branch):
         name = f"saved/{tree.slug}-{commit[:8]}"
-        is_branch = commit in pointed_at
-        git(
-            tree.source, "update-ref", f"refs/heads/{name}" if is_branch else f"refs/{name}", commit
-        )
+        ref = f"refs/heads/{name}" if commit in pointed_at else f"refs/{name}"
+        git(tree.source, "update-ref", ref, commit)
         names.append(name)
     return names
 
