@@ -13,7 +13,7 @@ from protect_work.places import SCRATCH
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hookpack.runtime.event import Event
-    from protect_work.observer import Watcher
+    from protect_work.watcher import Watcher
 
 _FEW = 20  # Copying so many files costs less than asking which of them are committed.
 

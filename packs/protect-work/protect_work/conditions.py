@@ -8,7 +8,7 @@ from hookpack.runtime.shell.model import UNKNOWN
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hookpack.runtime.shell.model import Call, Word
-    from protect_work.observer import Watcher
+    from protect_work.watcher import Watcher
 
 _TRUE_FOR = {"-eq": "=", "-ne": "<>", "-lt": "<", "-le": "<=", "-gt": ">", "-ge": ">="}
 

@@ -11,9 +11,9 @@ from hookpack.runtime.shell.model import ShellError
 from hookpack.runtime.text import well_formed
 from protect_work.content import Undecided
 from protect_work.disk import Disk
-from protect_work.observer import Watcher
 from protect_work.places import Places
 from protect_work.variables import starting_variables
+from protect_work.watcher import Watcher
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

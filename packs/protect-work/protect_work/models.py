@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from typing import Optional
 
     from hookpack.runtime.shell.model import Call, Stream
-    from protect_work.observer import Watcher
+    from protect_work.watcher import Watcher
 
     Model = Callable[[Call, Watcher], Optional[Stream]]
 

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from hookpack.runtime.event import Event
     from protect_work.authors import Authors
     from protect_work.content import Content
-    from protect_work.observer import Watcher
+    from protect_work.watcher import Watcher
 
 MAX_LISTED = 10
 _NOT_FILES = (PROPERTY, STASHED, SUBMODULE)

@@ -10,7 +10,7 @@ from hookpack.runtime.shell.model import UNKNOWN, Call, Stream, Word
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from protect_work.observer import Watcher
+    from protect_work.watcher import Watcher
 
 # The readers report a move as a delete and a write, and an append as a write.
 _MOVING = ("move", "rename", "os.replace", ").replace(", "mv", "mi ", "ren ", "rni ")

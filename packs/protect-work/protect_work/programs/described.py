@@ -15,7 +15,7 @@ from protect_work.reading import read_text
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hookpack.runtime._shell.programs.rows import Usage
-    from protect_work.observer import Watcher
+    from protect_work.watcher import Watcher
 
 # What these put out can give their input back.
 _FAITHFUL = ("cat", "tee", "dd", "base64", "gzip", "xz", "zstd", "bzip2")

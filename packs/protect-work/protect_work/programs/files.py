@@ -8,12 +8,12 @@ from hookpack.runtime._shell.programs.arguments import Arguments
 from hookpack.runtime._shell.programs.effects import path_of
 from hookpack.runtime._shell.programs.rows import parse, tar_with_dashes
 from hookpack.runtime.shell.model import UNKNOWN, Call, Stream, Word
-from protect_work.observer import Unpacked
 from protect_work.reading import list_folder
+from protect_work.watcher import Unpacked
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from protect_work.observer import Watcher
+    from protect_work.watcher import Watcher
 
 
 def delete(call: Call, watcher: Watcher) -> None:

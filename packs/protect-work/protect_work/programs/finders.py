@@ -14,7 +14,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from protect_work.observer import Watcher
+    from protect_work.watcher import Watcher
 
 _ACTING = ("-delete", "-exec", "-execdir")
 _MAX_OUTSIDE = 200  # Matches outside the project: enough to refuse on, without a walk of the disk.

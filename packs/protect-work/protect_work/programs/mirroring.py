@@ -12,7 +12,7 @@ from protect_work.programs.files import transfer
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from protect_work.observer import Watcher
+    from protect_work.watcher import Watcher
 
 
 def rsync(call: Call, watcher: Watcher) -> None:

@@ -16,7 +16,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
-    from protect_work.observer import Watcher
+    from protect_work.watcher import Watcher
 
 
 def listing(names: Iterable[str]) -> Stream:

@@ -13,7 +13,7 @@ from protect_work.programs.services import ADVICE
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hookpack.runtime.shell.model import Call
-    from protect_work.observer import Watcher
+    from protect_work.watcher import Watcher
 
 _HOLDING_CODE = "-c --command -e --execute --eval -q -Q --query -cmd --sql"
 _INERT = re.compile(r"""'[^']*'?|"[^"\n]*"|--[^\n]*|/\*.*?(?:\*/|\Z)""", re.S)

@@ -10,7 +10,7 @@ from hookpack.runtime.shell.model import Word
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hookpack.runtime.shell.model import Call
-    from protect_work.observer import Watcher
+    from protect_work.watcher import Watcher
 
 _SSH_VALUED = "-i -F -o -p -l -J -L -R -D -E -b -c -S -W"
 _VALUED = """-e --env -u --user -w --workdir --env-file -v --volume --name --network -p --publish

@@ -12,7 +12,7 @@ from protect_work.reading import read_text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from protect_work.observer import Watcher
+    from protect_work.watcher import Watcher
 
 ADVICE = "Tell the user what it would destroy, and take a backup or make a dry run first."
 CLIENTS = """psql pgcli mysql mariadb mycli sqlite3 duckdb mongosh mongo sqlcmd clickhouse-client

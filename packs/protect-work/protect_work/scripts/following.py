@@ -16,7 +16,7 @@ from protect_work.variables import starting_variables
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hookpack.runtime.shell.model import Call
-    from protect_work.observer import Watcher
+    from protect_work.watcher import Watcher
 
 _ROUTINES = ("build", "clean", "dist", "test", "doc")
 

@@ -8,8 +8,8 @@ from hookpack.runtime import paths, process
 from hookpack.runtime._shell.programs.effects import path_of
 from hookpack.runtime.shell.model import UNKNOWN, Stream
 from protect_work.content import HISTORY, NOTHING, TRACKED, Undecided
-from protect_work.observer import Carried
 from protect_work.places import SCRATCH
+from protect_work.watcher import Carried
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from hookpack.runtime.shell.model import Call
     from protect_work.content import Content, Contents
     from protect_work.disk import Disk
-    from protect_work.observer import Watcher
+    from protect_work.watcher import Watcher
 
 
 class Checkout:

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from hookpack.runtime.shell.model import Call
     from protect_work.content import Content
     from protect_work.disk import Disk
-    from protect_work.observer import Watcher
+    from protect_work.watcher import Watcher
 
 _VALUED = """-R --repository --cwd --config -r --rev -m --message -l --logfile -u --user -I
     --include -X --exclude -n --name -B --bookmark --date"""

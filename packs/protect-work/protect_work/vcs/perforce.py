@@ -16,7 +16,7 @@ from protect_work.vcs.checkout import Checkout
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hookpack.runtime.shell.model import Call
-    from protect_work.observer import Watcher
+    from protect_work.watcher import Watcher
 
 _GLOBAL = "-c -C -d -H -L -p -P -Q -r -u -v -x -z"
 

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from hookpack.runtime.shell.model import Call, Stream
     from protect_work.content import Content
     from protect_work.disk import Disk
-    from protect_work.observer import Watcher
+    from protect_work.watcher import Watcher
 
 _VALUED = """-m --message -F --file --depth -r --revision --username --password --config-dir
     --config-option --changelist --cl --targets --accept"""

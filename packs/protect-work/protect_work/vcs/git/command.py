@@ -16,7 +16,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from protect_work.observer import Watcher
+    from protect_work.watcher import Watcher
 
 _GLOBAL = "-C -c --git-dir --work-tree --namespace --config-env"
 _RESUMABLE = ("cherry-pick", "merge", "rebase", "revert")

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from hookpack.runtime.shell.model import UNKNOWN, Stream, Word
 from protect_work.content import NOTHING, TRACKED
-from protect_work.observer import Carried, Unpacked
 from protect_work.vcs.git.files import overwrite
+from protect_work.watcher import Carried, Unpacked
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
