@@ -48,10 +48,7 @@ def _note_edit(event: Event, path: str) -> None:
         content = _encoded(call.get("content") or "")
     else:
         for edit in call.get("edits") or [call]:
-            old, new = (
-                _encoded(edit.get("old_string") or ""),
-                _encoded(edit.get("new_string") or ""),
-            )
+            old, new = (_encoded(edit.get(key) or "") for key in ("old_string", "new_string"))
             if b"\r\n" in content:  # The client keeps a file's line endings.
                 old, new = (t.replace(b"\r\n", b"\n").replace(b"\n", b"\r\n") for t in (old, new))
             content = content.replace(old, new, -1 if old and edit.get("replace_all") else 1)

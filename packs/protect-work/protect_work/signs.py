@@ -131,7 +131,7 @@ def leads_to_risk(text: str, cwd: str, depth: int = 0) -> bool:
 
 
 def _has_risky_words(command: str, more_rows: list[str]) -> bool:
-    if redirects(command):
+    if redirection_targets(command):
         return True
     command = command.replace("git checkout -b ", "git switch ").replace("switch -c ", "switch ")
     words = words_of(command)
@@ -165,14 +165,13 @@ def _git_command(text: str) -> str:
     return "status"
 
 
-def redirects(text: str) -> bool:
-    """Whether a `>` may lead to a file that matters."""
-    return not all(map(_is_harmless_target, text.split(">")[1:]))
+def redirection_targets(text: str) -> list[str]:
+    """The word after each `>`, apart from descriptors, /dev/null and plain names in /tmp."""
+    words = (rest.lstrip(" ")[:100].partition(" ")[0] for rest in text.split(">")[1:])
+    return [word for word in words if not _is_harmless_target(word)]
 
 
-def _is_harmless_target(text: str) -> bool:
-    """Of what follows a `>`: a descriptor, /dev/null or a plain name directly in /tmp."""
-    target = text.lstrip(" ")[:100].partition(" ")[0]
+def _is_harmless_target(target: str) -> bool:
     if target.startswith(("&1", "&2", "/dev/null")):
         return True
     return target.startswith("/tmp/") and "/" not in target[5:] and "$" not in target

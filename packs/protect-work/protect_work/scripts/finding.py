@@ -6,7 +6,14 @@ import os
 
 from hookpack.runtime.files import read_start
 from protect_work.reading import read_text
-from protect_work.signs import MAKERS, PACKAGE_MANAGERS, SHELLS, leads_to_risk, redirects, words_of
+from protect_work.signs import (
+    MAKERS,
+    PACKAGE_MANAGERS,
+    SHELLS,
+    leads_to_risk,
+    redirection_targets,
+    words_of,
+)
 
 MAX_BYTES = 128 << 10  # A larger script or Makefile is a generated one.
 MAX_DEPTH = 4
@@ -41,7 +48,7 @@ class Script:
         if words and (self.is_named_to_destroy or not words.isdisjoint(verbs)):
             return True
         edits_in_place = words & {b"sed", b"perl"} and words & {b"i", b"pi", b"place"}
-        if edits_in_place or redirects(self.text):
+        if edits_in_place or any(".log" not in name for name in redirection_targets(self.text)):
             return True
         return depth + 1 < MAX_DEPTH and leads_to_risk(self.text, self.cwd, depth + 1)
 
