@@ -51,9 +51,16 @@ def model_for(program: str, watcher: Watcher) -> Model:
 
         return svn
     if program == "p4":
-        from protect_work.vcs.perforce import p4
-
-        return p4
+        return _perforce
     from protect_work.programs.described import by_roles
 
     return by_roles
+
+
+def _perforce(call: Call, watcher: Watcher) -> None:
+    """Some of its commands destroy what the server holds, and others the workspace's files."""
+    from protect_work.programs.services import service
+    from protect_work.vcs.perforce import p4
+
+    service(call, watcher)
+    p4(call, watcher)

@@ -9,7 +9,6 @@ from hookpack.runtime._shell.programs.arguments import Arguments
 from hookpack.runtime._shell.programs.effects import path_of
 from hookpack.runtime.shell.model import UNKNOWN, Word
 from protect_work.content import WRITABLE
-from protect_work.programs.services import service
 from protect_work.reading import list_folder
 from protect_work.vcs.checkout import Checkout
 
@@ -32,7 +31,6 @@ class Workspace(Checkout):
 
 
 def p4(call: Call, watcher: Watcher) -> None:
-    service(call, watcher)
     options = Arguments(call.argv[1:], _GLOBAL, stop_after=1)
     name, *words = options.operands or call.argv[:1]
     arguments = Arguments(words, "-c -C -d" if name == "submit" else "-c -C")
