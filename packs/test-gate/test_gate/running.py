@@ -32,7 +32,6 @@ _UNATTENDED = {
 _INSTALL_NOTHING = {
     "UV_NO_SYNC": "1",
     "NuGetAudit": "false",
-    "npm_config_verify_deps_before_run": "false",
     "pnpm_config_verify_deps_before_run": "false",
 }
 # An old failure must not end the run before a new one is reached.
@@ -92,6 +91,8 @@ class Runner:
         env["PYTEST_ADDOPTS"] = f"{env.get('PYTEST_ADDOPTS', '')} {_PYTEST_OPTIONS}"
         if copy or job.why != FROM_OPTIONS:
             env = {**offline_environment(env), **_INSTALL_NOTHING}
+            if not job.command.startswith("npm "):  # It is for pnpm 10, and npm warns of it.
+                env["npm_config_verify_deps_before_run"] = "false"
             # With a source that has no packages, dotnet restores from its own cache alone.
             env["RestoreSources"] = self.event.session_dir()
         if copy:

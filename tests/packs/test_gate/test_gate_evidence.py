@@ -85,6 +85,13 @@ def test_the_tests_get_the_users_terminal_type(box):
     assert (box.home / "runs").read_text() == "xterm\n"
 
 
+def test_npm_gets_no_setting_that_it_would_warn_of(box):
+    need("npm")
+    start(box, {"package.json": json.dumps({"scripts": {"test": "env >$HOME/env"}})})
+    edit(box, "a.js", "x")
+    assert "npm_config_verify_deps_before_run=false" not in (box.home / "env").read_text().split()
+
+
 def test_a_renamed_export_breaks_a_dependent(box):
     need("npm")
     test = {"test": "node --test"}

@@ -2,6 +2,7 @@
 
 import pytest
 from test_gate.plan import plan
+from test_gate.survey import survey
 
 OPTIONS = {"command": "", "commands": {}}
 PLATFORM = '{"test": {"runner": "Microsoft.Testing.Platform"}}'
@@ -105,3 +106,12 @@ def test_a_fuzzing_crate_is_no_dependent_to_test(box):
     box.write("fuzz/Cargo.toml", f'[package]\nname = "a-fuzz"\n{fuzz}')
     root = str(box.project)
     assert [job.folder for job in plan(root, root, OPTIONS, ["src/lib.rs"])] == [root]
+
+
+def test_install_says_that_the_runner_is_missing(box, monkeypatch):
+    box.write("package.json", '{"scripts": {"test": "x"}}')
+    box.write("bun.lock", "")
+    monkeypatch.setenv("PATH", str(box.project))
+    assert "`bun run test` (not on PATH)" in survey(str(box.project), OPTIONS).summary
+    box.write("bun", "", 0o755)
+    assert "`bun run test` before" in survey(str(box.project), OPTIONS).summary
