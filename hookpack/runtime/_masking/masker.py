@@ -144,9 +144,8 @@ class Masker:
 
 
 def _cut_up(data: bytes, needles: dict[bytes, Secret], runs: list[tuple[int, int]]) -> list[Match]:
-    is_wrapped = any(
-        end - start >= _WRAPPED and data[end : end + 1] == b"\n" for start, end in runs
-    )
+    """Matches that wrapping, colouring or a dump has cut up. `runs` are those that base64 fits."""
+    is_wrapped = any(data.startswith(b"\n", end) for start, end in runs if end - start >= _WRAPPED)
     if not is_wrapped and len(data) < _MAX_MEASURED:
         is_wrapped = _is_folded(data.split(b"\n"), b"\0".join(needles))
     is_coloured = data.find(b"\x1b[") >= 0

@@ -49,9 +49,8 @@ def _has_format(value: str, name: str) -> bool:
         return bool(user) and "@" not in host and "." in host.strip(".")
     if name == "uri":
         scheme, _, rest = value.partition(":")
-        return (
-            bool(rest) and scheme[:1].isalpha() and all(c.isalnum() or c in "+-." for c in scheme)
-        )
+        is_scheme = scheme[:1].isalpha() and all(c.isalnum() or c in "+-." for c in scheme)
+        return is_scheme and bool(rest)
     from datetime import date, datetime
 
     if name == "date":

@@ -11,14 +11,11 @@ import time
 
 from env_reload import in_memory, sources
 from hookpack.runtime._locks import locked
+from hookpack.runtime.event import Event
 from hookpack.runtime.files import read_start, write_atomically
 from hookpack.runtime.reply import Reply
 from hookpack.runtime.state import file_name, read_record, state_path, write_record
 from hookpack.runtime.text import printable, shell_word
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from hookpack.runtime.event import Event
 
 _FORMAT = 2
 _FORMAT_WITH_SECRETS = 1

@@ -76,17 +76,15 @@ class Loader:
         self._repeat(changes, earlier, configs, asking)
 
     def _repeat(self, changes: Changes, earlier: Changes, files: list[str], asking: str) -> None:
-        if changes:
+        if not changes:
+            return
+        lines = whole = asking
+        if os.name != "nt":  # Windows has paths that only the tool can spell for Bash.
             files = list(dict.fromkeys([*files, *self.watched]))
             before = {**os.environ, **earlier}
-            # Windows has paths, and lists of them, that only the tool can spell for Bash.
-            lines, whole = (
-                (asking, asking)
-                if os.name == "nt"
-                else replay(changes, before, files, self.script_path, asking)
-            )
-            self.script.append(lines)
-            self.whole_script.append(whole)
+            lines, whole = replay(changes, before, files, self.script_path, asking)
+        self.script.append(lines)
+        self.whole_script.append(whole)
 
     def _apply(self, answer: Result | None, source: str, remedy: str) -> Changes:
         """What the tool would change, if it answered in time."""

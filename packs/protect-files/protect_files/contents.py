@@ -42,11 +42,8 @@ def is_ignored_token_file(path: str) -> bool:
     lines = [line for line in lines if line[:1] not in b"#;[]{}-" and not line.endswith(b":")]
     if not text.lstrip().startswith((b"{", b"<")) and len(assignments(text)) * 2 < len(lines):
         return False
-    secrets = assigned_secrets(text)
-    is_token = any(
-        not (s.is_guess or s.is_word or s.value.translate(None, b"-_").isalpha()) for s in secrets
-    )
-    return is_token and is_ignored(path)
+    sure = (each.value for each in assigned_secrets(text) if not (each.is_guess or each.is_word))
+    return any(not value.translate(None, b"-_").isalpha() for value in sure) and is_ignored(path)
 
 
 def _is_bare_password(path: str) -> bool:

@@ -50,9 +50,8 @@ def check_late_imports(files: list[str], policy: Policy) -> Reply | None:
 
 
 def _loaded_at_start(policy: Policy) -> list[str]:
-    files = [
-        os.path.join(up, name) for up in paths.ancestors(policy.project) for name in MEMORY_NAMES
-    ]
+    folders = paths.ancestors(policy.project)
+    files = [os.path.join(folder, name) for folder in folders for name in MEMORY_NAMES]
     files.append(os.path.join(paths.client_dir(), "CLAUDE.md"))
     if os.path.isdir(rules := os.path.join(policy.project, ".claude", "rules")):
         for folder, _, names in os.walk(rules):

@@ -35,10 +35,8 @@ def _readings(rest: str) -> list[str]:
     elif rest and not rest[0].isspace():
         whole = rest.split(None, 1)[0]
         # The client ends a name at its last ASCII letter, digit or underscore.
-        end = len(whole)
-        while end and not (whole[end - 1].isascii() and f"a{whole[end - 1]}".isidentifier()):
-            end -= 1
-        trimmed = whole[:end]
+        signs = [char for char in whole if not (char.isascii() and char.isalnum()) and char != "_"]
+        trimmed = whole.rstrip("".join(signs))
     else:
         return []
     return [whole, trimmed, trimmed.partition("#")[0]]

@@ -7,10 +7,7 @@ import os
 from hookpack.runtime import paths
 from hookpack.runtime._facts.agents import SETTINGS_FILES
 from hookpack.runtime.state import state_path
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from protect_files.policy import Policy
+from protect_files.policy import Policy
 
 
 def guard_rule(policy: Policy, path: str) -> str:

@@ -5,13 +5,10 @@ from __future__ import annotations
 import os
 
 from hookpack.runtime._masking import MARKER_START
+from hookpack.runtime.event import Event
 from hookpack.runtime.files import read_start
 from hookpack.runtime.reply import Reply
 from hookpack.runtime.text import printable
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from hookpack.runtime.event import Event
 
 _ABOUT_MARKERS = (
     f"protect-files replaced secret values in this output with {MARKER_START}...]. Files and "
@@ -55,9 +52,8 @@ def release_notices(path: str, reply: Reply | None) -> Reply | None:
     except OSError:
         return reply  # A parallel call has them.
     reply = reply or Reply()
-    reply.context = (
-        f"{reply.context}\nprotect-files held these back to mask them:\n{notices}".strip()
-    )
+    held = f"protect-files held these back to mask them:\n{notices}"
+    reply.context = f"{reply.context}\n{held}".strip()
     return reply
 
 

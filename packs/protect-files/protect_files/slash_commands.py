@@ -28,9 +28,8 @@ def _files(name: str, event: Event) -> list[str]:
     places += [(base, short or name) for base in glob(installed)]
     files = []
     for base, local in places:
-        files += glob(
-            f"{escape(base)}/commands/**/{escape(local.replace(':', '/'))}.md", recursive=True
-        )
+        command = escape(local.replace(":", "/"))
+        files += glob(f"{escape(base)}/commands/**/{command}.md", recursive=True)
         skills = glob(f"{escape(base)}/skills/*/SKILL.md")
         files += [file for file in skills if local in _skill_names(file)]
     return list(dict.fromkeys(files))

@@ -4,12 +4,9 @@ from __future__ import annotations
 
 from hookpack.runtime import paths
 from hookpack.runtime._masking.pasted import printed_secrets
+from hookpack.runtime._masking.values import Secret
+from hookpack.runtime.event import Event
 from hookpack.runtime.files import read_start
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from hookpack.runtime._masking.values import Secret
-    from hookpack.runtime.event import Event
 
 SECONDS = 2
 _MAX_NAMED, _MAX_BYTES = 40, 4 << 20

@@ -35,24 +35,10 @@ _UNLIKELY = frozenset(
     """.git .hg .svn .cache __pycache__ target dist build vendor venv .next .cargo
     .rustup .npm .m2 .gradle .pyenv Library""".split()
 )
-_SETTINGS = (*paths.SETTINGS_NAMES, *SETTINGS_FILES)
-_NAMES = frozenset(
-    name.rpartition("/")[2].lower()
-    for names in (
-        defaults.HOME_SECRETS,
-        defaults.HOME_IF_CREDENTIAL,
-        LOCK_FILES,
-        _SETTINGS,
-        defaults.VCS_FOLDERS,
-    )
-    for name in names
-)
-_FOLDERS_OF_PROTECTED = {
-    *defaults.SECRET_FOLDERS,
-    *defaults.VCS_FOLDERS,
-    "hookpack",
-    "hookpack.local",
-}
+_FILES = (*defaults.HOME_SECRETS, *defaults.HOME_IF_CREDENTIAL, *paths.SETTINGS_NAMES)
+_FILES += (*SETTINGS_FILES, *LOCK_FILES, *defaults.VCS_FOLDERS)
+_NAMES = frozenset(file.rpartition("/")[2].lower() for file in _FILES)
+_GUARDED_FOLDERS = {*defaults.SECRET_FOLDERS, *defaults.VCS_FOLDERS, "hookpack", "hookpack.local"}
 _WITHOUT_SECRETS = {*defaults.DEPENDENCY_FOLDERS, *defaults.VCS_FOLDERS}
 
 
@@ -85,11 +71,11 @@ class Walker:
         if not tops or os.path.basename(tops[-1]) in defaults.DEPENDENCY_FOLDERS:
             return
         top, folded = tops[0], folds_case(tops[-1])
-        custom = policy.custom and (
+        has_patterns = policy.custom and (
             policy.custom.options["secret"] or (changing and policy.custom.options["read_only"])
         )
         # In a hot folder, a file of any name may be protected.
-        hot_names = _FOLDERS_OF_PROTECTED if changing else defaults.SECRET_FOLDERS
+        hot_names = _GUARDED_FOLDERS if changing else defaults.SECRET_FOLDERS
         skipped = defaults.DEPENDENCY_FOLDERS if changing else _WITHOUT_SECRETS
         is_hot = any(not hot_names.isdisjoint(t.lower().split(os.sep)) for t in tops)
         queues: list[list[tuple[str, int, bool]]] = [[(top, _USUAL, is_hot)], [], []]
@@ -116,7 +102,7 @@ class Walker:
                     or may_be_protected(name)
                     or entry.path in self.listed
                     or (follow and entry.is_symlink())
-                    or (custom and self.budget > 0)
+                    or (has_patterns and self.budget > 0)
                 ) and (finding := self._judge(entry, tops, folded, changing, follow)):
                     yield entry.path, finding
         # The budget is spent. Masking's own walk has more time, and knows of the far corners.

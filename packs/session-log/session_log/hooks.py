@@ -6,13 +6,10 @@ import os
 import time
 
 from hookpack.runtime import _transcript
+from hookpack.runtime.event import Event
 from hookpack.runtime.fastjson import dumps
 from hookpack.runtime.files import read_start
 from session_log.log import FORMAT, Log
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from hookpack.runtime.event import Event
 
 # Of the 1.5 s that SessionEnd allows. The rest is for starting, adding up and writing.
 _READING_S = 1.15

@@ -137,7 +137,7 @@ def _rows_that_count(piece: bytes) -> list[Any]:
 
 
 def _transcripts_in(folder: str) -> list[str]:
-    if not os.path.isdir(folder):
+    if not os.path.isdir(folder):  # `os.walk` would load the rest of `os`.
         return []
     found = [os.path.join(top, name) for top, _, names in os.walk(folder) for name in names]
     return [path for path in found if path.endswith(".jsonl")]

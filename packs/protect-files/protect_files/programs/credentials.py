@@ -2,11 +2,8 @@
 
 from __future__ import annotations
 
+from hookpack.runtime.shell.model import Call
 from protect_files.policy import CREDENTIAL, Finding
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from hookpack.runtime.shell.model import Call
 
 # The words that a command has, in this order. `a|b` is either.
 _COMMANDS = """

@@ -111,12 +111,13 @@ def restore(call: Call, guard: Guard) -> Stream:
 
 def clean(call: Call, guard: Guard) -> Stream:
     arguments = Arguments(call.argv[1:], "-e --exclude")
-    if not arguments.has("-n --dry-run -i --interactive -h --help"):
-        flags = [name for name, _ in arguments.options if name in ("-d", "-x", "-X")]
-        flags += [f"--exclude={value}" for value in arguments.values("-e --exclude")]
-        is_plain = not (arguments.operands or arguments.has("-e --exclude"))
-        if not is_plain or _may_clean_protected(call, guard, arguments.has("-x -X")):
-            _remove_untracked(call, guard, [*flags, "--", *arguments.operands])
+    if arguments.has("-n --dry-run -i --interactive -h --help"):
+        return Stream()
+    flags = [name for name, _ in arguments.options if name in ("-d", "-x", "-X")]
+    flags += [f"--exclude={value}" for value in arguments.values("-e --exclude")]
+    is_narrowed = arguments.operands or arguments.has("-e --exclude")
+    if is_narrowed or _may_clean_protected(call, guard, arguments.has("-x -X")):
+        _remove_untracked(call, guard, [*flags, "--", *arguments.operands])
     return Stream()
 
 
@@ -145,8 +146,7 @@ def stash(call: Call, guard: Guard) -> Stream:
         revisions = Arguments([Word(f"{name}^1"), Word(name)])
         return Stream(marks=in_git_diff("diff", revisions, call, guard))
     if arguments.has("-a --all"):
-        specs = after(call.argv, "--")
-        _remove_untracked(call, guard, ["-dx", "--", *specs])
+        _remove_untracked(call, guard, ["-dx", "--", *after(call.argv, "--")])
     return Stream()
 
 
@@ -171,12 +171,9 @@ def ls_files(call: Call, guard: Guard) -> Stream:
 
 def rev_parse(call: Call, guard: Guard) -> Stream:
     top = Repository(call.cwd, guard).top
-    answers = {
-        "--show-toplevel": top,
-        "--git-dir": f"{top}/.git",
-        "--git-common-dir": f"{top}/.git",
-    }
-    return listing([answers.get(call.argv[-1], UNKNOWN)])
+    if call.argv[-1] in ("--git-dir", "--git-common-dir"):
+        return listing([f"{top}/.git"])
+    return listing([top if call.argv[-1] == "--show-toplevel" else UNKNOWN])
 
 
 def apply(call: Call, guard: Guard) -> Stream:

@@ -20,11 +20,7 @@ def cmd(call: Call, guard: Guard) -> Stream:
 
 def findstr(call: Call, guard: Guard) -> Stream:
     words = call.argv[1:]
-    phrases = [
-        word.partition(":")[2]
-        for word in words
-        if word.lstrip("/")[:2].lower() == "c:" and word[0] == "/"
-    ]
+    phrases = [word.partition(":")[2] for word in words if word.lower().startswith(("/c:", "//c:"))]
     switches = [word.lstrip("/-").lower() for word in words if word[:1] in "/-" and len(word) < 6]
     files = [word for word in words if word[:1] not in "/-" or word.lstrip("/").count("/")]
     if not phrases and files:
