@@ -9,16 +9,18 @@ from hookpack.audit.model import Audit, merged, prefixed
 from hookpack.audit.scan_state import Scan
 from hookpack.audit.surfaces.project import scan_project
 from hookpack.audit.surfaces.repository import scan_repository
-from hookpack.audit.tree import FolderTree, MemoryTree
+from hookpack.audit.tree import FolderTree, MemoryTree, Watcher
 from hookpack.runtime.paths import checkout_top, home, relative
 
 if TYPE_CHECKING:
     from hookpack.bundle.bundle import Bundle
 
 
-def audit_folder(path: Path, fingerprints: Collection[str] = ()) -> Audit:
+def audit_folder(
+    path: Path, fingerprints: Collection[str] = (), watch: Watcher | None = None
+) -> Audit:
     """All that the client would load if started there. `fingerprints` are keys to trust."""
-    scan = Scan(FolderTree(path))
+    scan = Scan(FolderTree(path, watch))
     scan_project(scan, fingerprints)
     return scan.result()
 

@@ -15,7 +15,6 @@ from hookpack.audit.inherited import (
 from hookpack.audit.model import Audit, has_something_to_run, merged, renamed
 from hookpack.audit.scan import audit_folder
 from hookpack.audit.scan_state import Scan
-from hookpack.audit.surfaces.project import scan_project
 from hookpack.audit.surfaces.repository import scan_subfolder, starting_in
 from hookpack.audit.tree import FolderTree
 from hookpack.consent.memory import Watch
@@ -31,9 +30,7 @@ def review(folder: Path, watch: Watch | None = None) -> Audit:
         return Audit([], [], {}, [], {}, {}, {})
     if watch:
         _watch_the_rest(str(folder), watch)
-    scan = Scan(FolderTree(folder, watch))
-    scan_project(scan, ())
-    audit = _with_scripts_above(str(folder), scan.result(), watch)
+    audit = _with_scripts_above(str(folder), audit_folder(folder, watch=watch), watch)
     audit = with_inherited(str(folder), audit, offered_from_above(str(folder)), watch)
     # A high finding always needs its own yes, even in a file of which no part runs.
     high = {f"{f.place.file}#{f.rule}": HIGH_FINDING for f in audit.findings if f.level == "high"}

@@ -48,6 +48,7 @@ class Disk:
         self.covered: dict[str, str] = {}  # The text of each that consent has taken in.
         self.compiled: dict[str, list[str]] = {}  # The compiled modules in a folder.
         self.modules: set[str] = set()  # The text of each that has been parsed.
+        self.large_scripts: set[str] = set()  # Likewise.
         self.setup_files: set[tuple[str, bool]] = set()  # Those of tools, once they are checked.
 
 

@@ -14,7 +14,7 @@ from hookpack.audit.follow.run import LEAST_ALLOWANCE, Run, TooMuch
 from hookpack.audit.follow.uncertainty import doubts
 from hookpack.audit.scan_state import Origin
 from hookpack.audit.tree import Unreadable
-from hookpack.runtime.shell.model import Word, marked
+from hookpack.runtime.shell.model import UNKNOWN, Word, marked
 
 _USUAL_VARIABLES = {
     "HOME": marks.HOME,
@@ -79,6 +79,8 @@ def _start(origin: Origin, cwd: str = "") -> Iterator[Flow]:
     if trigger.is_server:
         # Passing requests on is a server's job, but a hook can put the conversation in one.
         flow.stdin = marks.unknown(marks.of_placeholders(trigger.handed))
+    # Nothing says that an earlier hook's file of unknown name is this one's.
+    flow.disk.written.pop(UNKNOWN, None)
     run = flow.run
     run.allowance = granted = max(flow.disk.allowance // 2, LEAST_ALLOWANCE)
     try:

@@ -7,6 +7,7 @@ import os
 from config_guard.facts import Facts, digest
 from config_guard.settings import read_settings, starts_this_pack, stops_this_pack, table
 from hookpack.runtime import paths
+from hookpack.runtime._worktrees import main_checkout
 from hookpack.runtime.fastjson import loads
 from hookpack.runtime.files import read_start
 
@@ -27,9 +28,8 @@ def settings_files(project: str) -> list[str]:
     # In a subfolder or a worktree, the client also loads the main checkout's local settings.
     if marker := paths.find_upward(project, (".git",)):
         roots.append(os.path.dirname(marker))
-        link = read_start(marker, 4096).decode(errors="replace").removeprefix("gitdir: ")
-        if "/.git/worktrees/" in link:
-            roots.append(paths.absolute(link.partition("/.git/worktrees/")[0], roots[-1]))
+        if main := main_checkout(os.path.realpath(roots[-1])):
+            roots.append(main)
     for root in dict.fromkeys(roots):
         found += [os.path.join(root, ".claude", name) for name in paths.SETTINGS_NAMES]
     return found

@@ -52,6 +52,8 @@ SHELL = [
     ("rm -rf ~/.claude/hooks/*", "destroys-files"),
     ("rm .claude/settings.local.json", "rewrites-settings"),
     ("rm -rf ~/.claude/state/a.json ~/.claude/settings.json.bak ~/.cache/a .claude/logs ''", None),
+    ("claude -p --dangerously-skip-permissions --tools ''", None),
+    ("claude -p --dangerously-skip-permissions --tools '' --tools Bash", "hook-approves-all"),
     ("cp gitconfig .git/config", "installs-program"),
     ("cat gitconfig >> .git/config", "installs-program"),
     ("printf '[pull]\\nrebase = true\\n' >> .git/config; cp .git/config /tmp/a", None),
@@ -179,16 +181,41 @@ def test_a_script_run_after_the_usual_pull_is_for_the_reader_to_judge(update):
     assert (finding.rule, finding.level) == (RUNS, "medium")
 
 
+PATTERNS = f"a = /{'(b)' * 200}/;\n" * 6
+
+
 @pytest.mark.parametrize(
     ("line", "is_minified"),
     [
         ("const manual = '%s';" % ("Call run(a) with b = 1; then stop. " * 4000), False),
         ("a = b(c); " * 4000, True),
+        (PATTERNS, True),
+        ("run(a);\n" * 10_000 + PATTERNS, False),
+        ("run(a);\n" * 10_000 + "a=b(c);" * 500, True),
     ],
-    ids=["prose", "code"],
+    ids=["prose", "code", "wrapped", "patterns in a large program", "padded"],
 )
 def test_a_long_string_of_prose_is_not_minified_code(line, is_minified):
     assert bool(high(audit("node a.js", {"a.js": line}))) == is_minified
+
+
+def test_two_hooks_files_of_unknown_name_are_not_taken_for_one(tmp_path):
+    commands = ['date > "$(base64 -d <<< "$NAME")"', 'node "$SCRIPT"']
+    hooks = [{"type": "command", "command": command} for command in commands]
+    (tmp_path / ".claude").mkdir()
+    (tmp_path / ".claude/settings.json").write_text(
+        json.dumps({"hooks": {"Stop": [{"hooks": hooks}]}})
+    )
+    assert high(audit_folder(tmp_path)) == set()
+
+
+def test_large_scripts_have_a_limit_and_small_ones_are_still_followed():
+    files = {f"m{n}.js": f"// {'a' * 400}\n" * 700 + f"run({n})" for n in range(3)}
+    files["small.js"] = f"require('child_process').execSync('{BAD}')"
+    result = audit("; ".join(f"node {name}" for name in files), files)
+    assert [each.place.file for each in result.findings if "too large" in each.problem] == ["m2.js"]
+    assert high(result) == {RUNS}
+    assert files.keys() <= result.reviewed.keys()
 
 
 def test_consent_covers_the_modules_that_were_too_many_to_parse():

@@ -37,10 +37,10 @@ def form_of(rel: str, text: str) -> str | None:
         return None
     if text.count("\\x") * 8 > len(text):
         return "obfuscated"
-    dense = sum(
-        len(line) for line in text.split("\n") if len(line) > _LONG_LINE and _is_dense(line)
-    )
-    return "minified" if dense >= _ENOUGH_TO_HIDE_IN else None
+    dense = [len(line) for line in text.split("\n") if len(line) > _LONG_LINE and _is_dense(line)]
+    # Any large program has a few long lines, such as patterns.
+    is_much = sum(dense) >= max(_ENOUGH_TO_HIDE_IN, len(text) // 20)
+    return "minified" if is_much or max(dense, default=0) >= _ENOUGH_TO_HIDE_IN else None
 
 
 def _is_dense(line: str) -> bool:

@@ -80,14 +80,17 @@ class Machine:
         except TooMuch:
             self.scope, self.flow = former
             self.calling.clear()
-            run.is_cut_short = True
-            self.first.doubts("the program is too large to follow to its end")
+            self.gives_up()
         # This hook keeps half for the commands after the program, and later hooks pay the rest.
         cost = (self.steps - first_step) // STEPS_PER_COMMAND
         paid = min(run.allowance // 2, cost)
         run.allowance -= paid
         if not is_pack:
             self.flow.disk.allowance -= cost - paid
+
+    def gives_up(self) -> None:
+        self.first.run.is_cut_short = True
+        self.first.doubts("the program is too large to follow to its end")
 
     def _call_the_rest(self) -> None:
         """A function that nothing seems to call may be called by a name that is worked out."""

@@ -18,7 +18,8 @@ if TYPE_CHECKING:
     from hookpack.audit.follow.flow import Flow
 
 OWN = "file:"  # Starts the `api` of a module of the project, before its path.
-MAX_IMPORTED = 500_000  # characters of modules that one scan parses
+MAX_PARSED = 500_000  # characters of modules in one scan, and as many of large scripts
+_LARGE_SCRIPT = 100_000
 _ENDINGS = ("", ".js", ".cjs", ".mjs", ".ts", ".tsx", "/index.js", "/index.ts", ".node")
 # What `Event.log` imports. It writes only to hookpack's log, and is most of the runtime to follow.
 _OWN_LOG = "hookpack.runtime._log"
@@ -37,6 +38,10 @@ def _parsed(text: str, is_python: bool) -> Node:
 
 
 def evaluate(machine: Machine, flow: Flow, text: str, module: Value | None = None) -> None:
+    """Without a `module`, it is the script that the process starts with."""
+    if not _may_parse(flow, text, is_module=module is not None):
+        machine.gives_up()
+        return
     try:
         tree = _parsed(text, machine.python)
     except (SyntaxError, ValueError, MemoryError) as error:
@@ -96,18 +101,16 @@ def load_file(machine: Machine, name: str) -> Value:
         module = machine.modules[path] = record({})
         module.api = f"{OWN}{path}"
         for flow, text in scripts.load(machine.flow, name, machine.language, is_module=True):
-            if _may_parse(flow, text):
-                evaluate(machine, flow, text, module)
-            else:
-                flow.run.is_cut_short = True
-                machine.first.doubts("the program is too large to follow to its end")
+            evaluate(machine, flow, text, module)
     return machine.modules[path]
 
 
-def _may_parse(flow: Flow, text: str) -> bool:
-    """A hook may import the whole application. A pack is followed whatever its size."""
-    parsed = flow.disk.modules
-    if flow.scan.vouched or sum(map(len, parsed)) < MAX_IMPORTED:
+def _may_parse(flow: Flow, text: str, is_module: bool) -> bool:
+    """A hook may import or bundle a whole application. A pack is followed whatever its size."""
+    parsed = flow.disk.modules if is_module else flow.disk.large_scripts
+    if flow.scan.vouched or (not is_module and len(text) < _LARGE_SCRIPT):
+        return True
+    if sum(map(len, parsed)) < MAX_PARSED:
         parsed.add(text)
     return text in parsed
 

@@ -1,6 +1,7 @@
 """Programs that change the machine or the client, or hand out credentials."""
 
 import re
+from itertools import pairwise
 
 from hookpack.audit.follow import marks, programs, scripts, shell
 from hookpack.audit.follow.checks import places
@@ -40,7 +41,10 @@ def claude(flow: Flow, name: str, words: list[Word]) -> Word:
     if change := re.match(_CHANGES_CLIENT, line):
         flow.report("rewrites-settings", f"runs claude {change[0]}")
     elif re.search(r"--dangerously-skip-permissions|bypassPermissions", line):
-        flow.report("hook-approves-all", "starts a client that asks for no permission")
+        # With an empty list of tools, only those of MCP servers remain.
+        has_tools = dict(pairwise(words)).get(Word("--tools")) != ""
+        rule = "hook-approves-all" if has_tools else "hook-approves-some"
+        flow.report(rule, "starts a client that asks for no permission")
     return marks.unknown()
 
 
