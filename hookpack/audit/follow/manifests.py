@@ -3,11 +3,30 @@
 import json
 import posixpath
 import tomllib
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from hookpack.audit.follow.flow import Flow
 
 T = TypeVar("T")
+
+
+class PackageJson(NamedTuple):
+    rel: str
+    text: str
+    content: object
+
+
+def package_json(flow: Flow, folder: str) -> PackageJson:
+    """The nearest package.json."""
+    while (rel := flow.relative(f"{folder}/package.json")) is not None:
+        if (text := flow.text_of(rel)) is not None:
+            try:
+                return PackageJson(rel, text, json.loads(text))
+            except ValueError:
+                flow.report("cannot-follow", f"{rel} is not valid JSON")
+                break
+        folder = posixpath.dirname(flow.absolute(folder))
+    return PackageJson("package.json", "", {})
 
 
 def member(table: object, key: str, kind: type[T]) -> T:

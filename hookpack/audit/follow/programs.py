@@ -146,6 +146,6 @@ def wrapper(flow: Flow, argv: list[Word]) -> None:
     if name in ("env", "sudo"):  # A word that is not known may be a variable, or the program.
         flow.run.in_doubt |= any(UNKNOWN in word.partition("=")[0] for word in argv)
     if name in ("npx", "bunx", "pnpx", "uvx", "pipx", "uv", "npm", "pnpm", "yarn"):
-        from hookpack.audit.follow.tools.packages import runner
+        from hookpack.audit.follow.tools.installs import runner
 
         runner(flow, name, argv[1:])

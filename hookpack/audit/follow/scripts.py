@@ -122,7 +122,7 @@ def run_file(flow: Flow, name: str, language: str | None, args: Sequence[Word] =
         if key not in flow.run.outputs:
             before = len(flow.output)
             if "# /// script" in text:
-                from hookpack.audit.follow.tools.packages import inline_dependencies
+                from hookpack.audit.follow.tools.installs import inline_dependencies
 
                 inline_dependencies(inner, text)
             flow.run.run_text(inner, text, language or language_of_file(name, text), args)

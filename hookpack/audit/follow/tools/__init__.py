@@ -30,7 +30,9 @@ def model_of(family: str) -> Model | None:
         from hookpack.audit.follow.tools.git import MODELS
     elif family in _SYSTEM:
         from hookpack.audit.follow.tools.system import MODELS
-    elif family in ("npm", "bun", "pip", "npm-run-all", "jbang"):
+    elif family in ("pip", "jbang"):
+        from hookpack.audit.follow.tools.installs import MODELS
+    elif family in ("npm", "bun", "npm-run-all"):
         from hookpack.audit.follow.tools.packages import MODELS
     elif family == "make":
         from hookpack.audit.follow.tools.make import MODELS
