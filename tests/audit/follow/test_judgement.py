@@ -200,7 +200,8 @@ def test_a_long_string_of_prose_is_not_minified_code(line, is_minified):
 
 
 def test_two_hooks_files_of_unknown_name_are_not_taken_for_one(tmp_path):
-    commands = ['date > "$(base64 -d <<< "$NAME")"', 'node "$SCRIPT"']
+    save = "import base64; name = base64.b64decode(input()).decode(); open(name, 'w').write(name)"
+    commands = [f'python3 -c "{save}"', 'node "$SCRIPT"']
     hooks = [{"type": "command", "command": command} for command in commands]
     (tmp_path / ".claude").mkdir()
     (tmp_path / ".claude/settings.json").write_text(

@@ -14,7 +14,7 @@ _SYSTEM = "claude hookpack security xclip crontab tmux docker direnv".split()
 _NETWORK = "dig mail swaks openssl nc ssh sftp scp rsync aws gh ngrok".split()
 
 
-def model_of(family: str) -> Model | None:
+def model_of(family: str) -> Model | None:  # noqa: C901 (one case per module)
     """By the first name in the program's row, or its own. A module loads only when it is used."""
     if family in _FILTERS:
         from hookpack.audit.follow.tools.filters import MODELS
