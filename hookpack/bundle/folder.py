@@ -8,6 +8,7 @@ from hookpack.bundle.errors import NotRegularFile, Unreadable
 from hookpack.bundle.limits import check_totals
 from hookpack.bundle.metadata import HOOKS_FILE, PACK_FILE, PLUGIN_FILE, Metadata, read_metadata
 from hookpack.bundle.names import BYTECODE_FOLDER, check_name, check_names
+from hookpack.runtime.errors import NamingFile
 from hookpack.runtime.files import delete_folder
 
 _EXECUTABLE_STARTS = (
@@ -79,11 +80,10 @@ def write_folder(files: Mapping[str, bytes], new_dir: Path) -> None:
         for folder in sorted({name.rpartition("/")[0] for name in files} - {""}):
             os.makedirs(f"{new_dir}/{folder}", exist_ok=True)
         for name, data in files.items():
-            with open(new_dir / name, "xb") as file:
+            with NamingFile(str(new_dir / name)), open(new_dir / name, "xb") as file:
                 file.write(data)
             (new_dir / name).chmod(file_mode(data))
-    except OSError as error:
-        error.filename = error.filename or str(new_dir)  # A failed write names no file.
+    except OSError:
         delete_folder(new_dir)
         raise
 

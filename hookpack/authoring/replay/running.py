@@ -21,6 +21,7 @@ from hookpack.project.lock import Lock, LockedPack, LockedRuntime, dump_lock
 from hookpack.project.scopes import KINDS, Scope
 from hookpack.runtime import process
 from hookpack.runtime._facts.events import EVENTS
+from hookpack.runtime.errors import NamingFile
 from hookpack.runtime.files import read_start
 from hookpack.runtime.text import shorten
 from hookpack.settings.entries import Entry
@@ -52,12 +53,9 @@ def _run_case(bundle: Bundle, case: Case, compiled: Path) -> list[str]:
         home, project = (Path(scratch, name).resolve() for name in ("home", "my project"))
         scope = Scope("project", KINDS["project"], project, project / ".claude")
         payload = _payload(case, home, project)
-        try:
+        with NamingFile(scratch):
             _lay_out(bundle, case, home, scope)
             shutil.copytree(compiled, home / _BYTECODE)
-        except OSError as error:
-            error.filename = error.filename or scratch  # A failed write names no file.
-            raise
         env = _environment(case, payload, home, project)
         if case.git:
             _commit(project, env)
