@@ -13,7 +13,7 @@ from hookpack.runtime.state import file_name, session_dir, state_path
 FORMAT = 1
 MAX_FILE = 16 << 20
 ABSENT = "absent"
-CLEAN = "clean"  # As committed. Such a step stands for a checkout's files, `except` some.
+CLEAN = "clean"  # As committed. Such a step stands for the paths in `only`, `except` some.
 _MAX_RECORD = 4 << 20
 _PACK = "protect-work"
 

@@ -61,7 +61,8 @@ class Authors:
         """One that found the file clean is a step in its history too."""
         checkout = self.disk.checkout(os.path.dirname(path))
         for step in self.steps.get(checkout.top, []) if checkout else []:
-            if not any(is_within(path, changed) for changed in step["except"]):
+            is_covered = any(is_within(path, each) for each in step["only"])
+            if is_covered and not any(is_within(path, each) for each in step["except"]):
                 self.steps.setdefault(path, []).append(step)
         self.steps.get(path, []).sort(key=lambda step: step["number"])
 

@@ -49,7 +49,7 @@ _GIT_COMMANDS = """add am apply bisect blame branch cat-file check-ignore checko
     clone commit config describe diff fetch grep init log ls-files ls-remote ls-tree merge
     merge-base mv pull push rebase reflog remote reset restore rev-list rev-parse revert rm shortlog
     show stash status submodule switch tag worktree"""
-_FORMATTING = frozenset(
+FORMATTING = frozenset(
     "--fix --write black clang-format fmt format gofmt goimports isort rustfmt".split()
 )
 _RETURNING = b"stash unshelve apply am patch mv move"
@@ -76,7 +76,7 @@ def may_run_script(program: str) -> bool:
 
 
 def may_format(command: str) -> bool:
-    return not _FORMATTING.isdisjoint(_without_messages(command).replace(";", " ").split())
+    return not FORMATTING.isdisjoint(_without_messages(command).replace(";", " ").split())
 
 
 def may_bring_back(command: str) -> bool:

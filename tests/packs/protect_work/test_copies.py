@@ -191,6 +191,14 @@ def test_the_agent_may_undo_its_formatter_on_a_file_that_was_clean(box):
     assert refusal(box.project, "git checkout app.py", **fields)
 
 
+def test_a_formatter_that_is_given_files_accounts_for_those_alone(box):
+    box.write("tool", "echo >> app.py\n")
+    box.write("lib/a.txt", "the user's\n")
+    fields = ran(box, "sh tool fmt -q app.py 2>&1 | cat", judged=True)
+    assert refusal(box.project, "git checkout app.py", **fields) == ""
+    assert refusal(box.project, "git checkout HEAD -- lib/a.txt", **fields)
+
+
 def test_the_backup_of_an_edit_in_place_is_the_agents(box):
     fields = ran(box, "sed -i.bak s/one/two/ app.py", judged=True)
     assert refusal(box.project, "rm app.py.bak", **fields) == ""

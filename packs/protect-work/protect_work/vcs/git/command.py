@@ -42,7 +42,7 @@ class Command:
 
     def select(self, pathspecs: list[Word]) -> dict[str, bool]:
         """The changed paths that match, each with whether it was named. None match everything."""
-        self.begin()
+        self.disk.catch_up()
         top = self.repository.top
         wanted: list[str] = []
         unwanted: list[str] = []
@@ -50,10 +50,18 @@ class Command:
             self.watcher.note_unknown(spec)
             excludes, pattern = self._pattern(spec.replace(UNKNOWN, "*"))
             (unwanted if excludes else wanted).append(pattern)
+        self._begin_with(wanted)
         found = [path for pattern in wanted or [top] for path in self._matching(pattern)]
         spared = [path for pattern in unwanted for path in self._matching(pattern)]
         left_out, named = set(self._entries(spared)), set(wanted or [top])
         return {path: path in named for path in self._entries(found) if path not in left_out}
+
+    def _begin_with(self, patterns: list[str]) -> None:
+        """As `begin`, but of plain files git is asked about those alone."""
+        if all(map(os.path.isfile, patterns)):
+            self.disk.load_files(patterns)
+        if not patterns or not self.disk.files_read.issuperset(patterns):
+            self.repository.load()
 
     def _entries(self, found: list[str]) -> list[str]:
         """A later pattern may have divided the entry of a folder that an earlier one matched."""

@@ -107,7 +107,7 @@ def checkout(git: Command) -> None:
         created = arguments.values("-b -B --orphan")
         _switch(git, start, created, arguments.has("-f --force"), arguments.has("-B"))
     elif source:
-        git.begin()
+        git.select(pathspecs)  # Reads their status.
         # A file that the commit lacks is left as it is.
         lacking = git.repository.added.difference(_added_in(git, source))
         overwrite(git, pathspecs, source, spared=lacking)
