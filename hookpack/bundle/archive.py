@@ -46,9 +46,9 @@ def write_zip(files: Mapping[str, bytes], *, deflate: bool = False) -> bytes:
     method = _DEFLATED if deflate else _STORED
     body, directory = bytearray(), bytearray()
     for name, data in sorted(files.items()):
-        packed = _deflated(data) if deflate else data
+        packed, crc = _packed(data, deflate)
         sizes = (len(packed), len(data), len(name), 0)
-        header = struct.pack("<5H3L2H", _VERSION, 0, method, 0, _DAY_ONE, zlib.crc32(data), *sizes)
+        header = struct.pack("<5H3L2H", _VERSION, 0, method, 0, _DAY_ONE, crc, *sizes)
         mode = (stat.S_IFREG | file_mode(data)) << 16
         directory += b"PK\1\2" + bytes([_VERSION, _UNIX]) + header
         directory += struct.pack("<3H2L", 0, 0, 0, mode, len(body)) + name.encode()
@@ -58,10 +58,13 @@ def write_zip(files: Mapping[str, bytes], *, deflate: bool = False) -> bytes:
 
 
 @lru_cache(maxsize=1024)
-def _deflated(data: bytes) -> bytes:
+def _packed(data: bytes, deflate: bool) -> tuple[bytes, int]:
+    """A member as the zip holds it, and its checksum."""
+    if not deflate:
+        return data, zlib.crc32(data)
     # For small files, setting up zlib's usual tables takes as long as the work.
-    deflater = zlib.compressobj(zlib.Z_BEST_SPEED, wbits=-13, memLevel=6)
-    return deflater.compress(data) + deflater.flush()
+    deflater = zlib.compressobj(zlib.Z_BEST_SPEED, wbits=-14, memLevel=7)
+    return deflater.compress(data) + deflater.flush(), zlib.crc32(data)
 
 
 def open_zip_file(path: Path) -> Bundle:

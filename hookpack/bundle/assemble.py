@@ -11,7 +11,6 @@ from hookpack.bundle.launcher import launcher_files
 from hookpack.bundle.manifest import MANIFEST, SIGNATURE
 from hookpack.bundle.metadata import HOOKS_FILE, PLUGIN_FILE, read_metadata
 from hookpack.bundle.names import VCS_FOLDERS
-from hookpack.bundle.rules_pack import is_rules_source, wiring_files
 
 _LEFT_OUT_AT_TOP = frozenset({"tests", ".venv", MANIFEST, SIGNATURE})
 _LEFT_OUT_ANYWHERE = VCS_FOLDERS | {
@@ -39,8 +38,11 @@ def assemble(source_dir: Path, version: str | None = None) -> dict[str, bytes]:
     if version is not None:
         plugin = {**read_document(files, PLUGIN_FILE).table, "version": version}
         files[PLUGIN_FILE] = (json.dumps(plugin, indent=2) + "\n").encode()
-    if is_rules_source(files):
-        files |= wiring_files(files)
+    if HOOKS_FILE not in files:
+        from hookpack.bundle.rules_pack import is_rules_source, wiring_files
+
+        if is_rules_source(files):
+            files |= wiring_files(files)
     metadata = read_metadata(files)
     if not metadata.uses_launcher:
         return files

@@ -89,6 +89,9 @@ def _runtime_modules() -> dict[str, str]:
 @cache  # Packs share most of the runtime.
 def _mentioned_modules(name: str, source: bytes) -> set[str]:
     found: set[str] = set()
+    # Most of a module lies past its last import, and need not be searched.
+    if (end := source.find(b"\ndef ", source.rfind(b"hookpack.runtime") + 1)) > 0:
+        source = source[:end]
     for path, imported in _RUNTIME_MENTION.findall(_COMMENT.sub(b"", source)):
         module = path.decode()
         if imported and module not in _runtime_modules():

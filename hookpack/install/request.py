@@ -8,7 +8,6 @@ from hookpack.install.catalog import Catalog
 from hookpack.install.merging import settled_lock
 from hookpack.install.plan import Plan, plan_install
 from hookpack.install.resolve import resolve, restore
-from hookpack.install.suggest import suggest
 from hookpack.install.survey import why_idle
 from hookpack.project.agents import agents_in_sight, limits
 from hookpack.project.options import Assignment, effective_options, parse_assignment, with_items
@@ -31,6 +30,8 @@ def plan_request(
     elif lock and lock.packs:
         candidates = restore(catalog, scope, lock)
     else:
+        from hookpack.install.suggest import suggest
+
         candidates = suggest(scope.project)
     assignments = [_assignment(candidates, *setting) for setting in settings]
     return plan_install(scope, candidates, assignments, agents)

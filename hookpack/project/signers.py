@@ -3,7 +3,6 @@
 import json
 from collections.abc import Collection
 from pathlib import Path
-from shlex import join
 from typing import TYPE_CHECKING, Any
 
 from hookpack.bundle.bundle import Bundle
@@ -16,6 +15,7 @@ from hookpack.project.policy import allowed_signers, require_allowed
 from hookpack.runtime._revoked import FILE_NAME, read_revoked, reason_in
 from hookpack.runtime.files import write_atomically
 from hookpack.runtime.state import state_dir, state_path
+from hookpack.runtime.text import shell_word
 
 if TYPE_CHECKING:
     from hookpack.index.verify.pin import Pin
@@ -89,9 +89,10 @@ def _pins() -> "list[Pin]":
 def how_to_add(pack: str, origin: dict[str, str]) -> str:
     name, root = origin.get("name", "NAME"), origin["fingerprint"]
     words = ["index", "add", name, origin.get("url", "LOCATION"), "--fingerprint", root]
+    line = " ".join(map(shell_word, words))
     return (
         f"{pack} comes from the index {name}, whose key is unknown: only this repository names "
-        f"it. If the index's owner confirms the fingerprint, run `hookpack {join(words)}`."
+        f"it. If the index's owner confirms the fingerprint, run `hookpack {line}`."
     )
 
 
