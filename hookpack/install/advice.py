@@ -8,6 +8,7 @@ import re
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from hookpack.install.packaging import advice_on_packaging
 from hookpack.project.scopes import Scope
 from hookpack.runtime import _git
 from hookpack.runtime._facts.managed import SYSTEM_FOLDER
@@ -46,6 +47,8 @@ def advice_on_install(plan: "Plan") -> list[str]:
         return []
     lines = advice(scope.project, scope.folder, scope.settings_file)
     is_new = not scope.kind.private and any(pack.action == "install" for pack in plan.packs)
+    if is_new:
+        lines += advice_on_packaging(scope.project)
     if is_new and (_checkout_root(scope.project) / ".git").exists():
         lines.append(
             "`claude --worktree` starts from origin/HEAD: these hooks must reach it first."

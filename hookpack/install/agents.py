@@ -7,6 +7,7 @@ from typing import NamedTuple
 from hookpack.bundle.metadata import Metadata
 from hookpack.errors import HookpackError
 from hookpack.index.builtin import builtin_metadata, builtin_names
+from hookpack.install.house_style import in_house_style
 from hookpack.install.merging import sides
 from hookpack.install.writes import Write, perform
 from hookpack.project.agents import AGENTS, agent_entries, agent_scopes, our_entries
@@ -71,6 +72,8 @@ def _plan(
     needed += [entry for entry in present if pack_of(entry) in packs.keys() - metadata.keys()]
     if missing := [entry for entry in needed if not is_listed(entry, present)]:
         after, created = add_entries(after, missing, created, label, parse)
+        if before is None:
+            after = in_house_style(scope, after)
     if after is not None:
         after, created = remove_entries(after, present, created, label, needed, parse)
     return AgentPlan(locked._replace(created=created), Write(path, before, after))

@@ -7,12 +7,17 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from hookpack.errors import HookpackError
-from hookpack.install.housekeeping import keep_folder, support_files
+from hookpack.install.housekeeping import (
+    EDITORCONFIG,
+    editorconfig_file,
+    keep_folder,
+    support_files,
+)
 from hookpack.install.writes import Write
 from hookpack.project.format1 import folders as format1
 from hookpack.project.lock import read_lock
 from hookpack.project.scopes import Scope, all_scopes
-from hookpack.runtime.files import TEMPORARY_SUFFIX, delete_file, replace
+from hookpack.runtime.files import TEMPORARY_SUFFIX, delete_file, read_start, replace
 
 
 def stage(writes: Iterable[Write], *, durable: bool = False) -> None:
@@ -90,7 +95,10 @@ def dismantle(scope: Scope, made_base: bool) -> None:
 
 
 def _fittings(scope: Scope) -> list[Path]:
-    return [*support_files(scope), *format1.untouched_markers(scope), scope.schema_file]
+    found = [*support_files(scope), *format1.untouched_markers(scope), scope.schema_file]
+    if read_start(str(editorconfig_file(scope)), 2 * len(EDITORCONFIG)) == EDITORCONFIG:
+        found.append(editorconfig_file(scope))
+    return found
 
 
 def _staged(path: Path) -> Path:

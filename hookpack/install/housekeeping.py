@@ -1,14 +1,24 @@
-"""Files beside the packs that keep version control from changing or losing them."""
+"""Files beside the packs that keep version control and formatters from changing or losing them."""
 
 from pathlib import Path
 
 from hookpack.project.scopes import Scope
 
-# `-filter` also undoes a project's rule that ZIPs go to Git LFS.
-_ATTRIBUTES = b"* -text -filter -ident -working-tree-encoding\n"
+# `-filter` also undoes a project's rule that ZIPs go to Git LFS. An encoding is reset with `!`,
+# since libgit2, and so Cargo, fails on `-`.
+_ATTRIBUTES = b"* -text -filter -ident !working-tree-encoding\n"
 # `!*` undoes the project's rules, such as `*.zip`, so litter must be named again.
 _ALL_BUT_LITTER = b"!*\n*~\n*.swp\n.DS_Store\nThumbs.db\n"
 _EVERYTHING = b"*\n"
+# shfmt passes over the launcher, and finds it in order if it is given the file by name.
+EDITORCONFIG = b"""root = true
+
+[run.sh]
+ignore = true
+indent_style = space
+indent_size = 2
+switch_case_indent = true
+"""
 
 
 def support_files(scope: Scope) -> dict[Path, bytes]:
@@ -16,6 +26,10 @@ def support_files(scope: Scope) -> dict[Path, bytes]:
         scope.folder / ".gitattributes": _ATTRIBUTES,
         scope.folder / ".gitignore": _EVERYTHING if scope.kind.private else _ALL_BUT_LITTER,
     }
+
+
+def editorconfig_file(scope: Scope) -> Path:
+    return scope.folder / ".editorconfig"
 
 
 def keep_folder(scope: Scope) -> Path:

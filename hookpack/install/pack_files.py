@@ -6,7 +6,8 @@ from pathlib import Path
 from hookpack.bundle.archive import write_zip
 from hookpack.bundle.bundle import Bundle
 from hookpack.install.changes import PackPlan, RuntimePlan
-from hookpack.install.housekeeping import support_files
+from hookpack.install.house_style import uses_shfmt
+from hookpack.install.housekeeping import EDITORCONFIG, editorconfig_file, support_files
 from hookpack.install.writes import Write
 from hookpack.project.format1.folders import untouched_markers
 from hookpack.project.launcher_check import has_launcher
@@ -23,9 +24,12 @@ def _lacks_content(path: Path) -> bool:
 
 def plan_support(scope: Scope, converting: bool) -> list[Write]:
     outdated = untouched_markers(scope) if converting else []
+    wanted = support_files(scope)
+    if scope.kind.in_project and uses_shfmt(scope):
+        wanted[editorconfig_file(scope)] = EDITORCONFIG
     return [
         Write(path, None, data)
-        for path, data in support_files(scope).items()
+        for path, data in wanted.items()
         if _lacks_content(path) or path in outdated
     ]
 

@@ -9,6 +9,7 @@ from hookpack.install.candidate import Candidate
 from hookpack.install.changes import PackPlan, RuntimePlan, plan_pack, plan_runtime, with_companions
 from hookpack.install.conflicts import refuse_second_creator
 from hookpack.install.folders import base_is_ours
+from hookpack.install.house_style import in_house_style
 from hookpack.install.merging import needs_settling, settled_lock, settled_settings, sides
 from hookpack.install.options_files import plan_options, plan_schema
 from hookpack.install.pack_files import plan_archives, plan_support, plan_target
@@ -133,6 +134,8 @@ def plan_install(
     created = old.created
     if missing:
         after, created = add_entries(after, missing, created, label)
+        if before is None:
+            after = in_house_style(scope, after)
     retiring = {name: _retiring(pack, owned[name], stale) for name, pack in packs.items()}
     agent_plans = plan_agents(scope, old, locked, metadata, agents)
     served = tuple(each.locked for each in agent_plans)

@@ -49,7 +49,7 @@ DEFAULT_DAYS = 365
 MAX_DAYS = 3650
 ATTRIBUTES_FILE = ".gitattributes"
 _ATTRIBUTES = b"".join(
-    b"/%s -text -ident -filter -working-tree-encoding\n" % pattern
+    b"/%s -text -ident -filter !working-tree-encoding\n" % pattern
     for pattern in (b"registry.json*", b"signatures/*", b"packs/*/*.zip")
 )
 

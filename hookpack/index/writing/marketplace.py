@@ -18,7 +18,7 @@ from hookpack.index.writing.errors import CannotWriteIndex
 MARKETPLACE_FILE = ".claude-plugin/marketplace.json"
 # Not `plugins/`, where a repository that is a marketplace already may keep its sources.
 PLUGINS = "signed-plugins"
-_ATTRIBUTES = b"* -text -ident -filter -working-tree-encoding\n"
+_ATTRIBUTES = b"* -text -ident -filter !working-tree-encoding\n"
 
 Folders = dict[str, Mapping[str, bytes]]  # Each is replaced whole, and an empty one is deleted.
 _Read = Callable[[str], bytes | None]

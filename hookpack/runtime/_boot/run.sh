@@ -2,13 +2,13 @@
 # hookpack's launcher. A hook's entry sources it in this folder. It hands over to Python, or returns.
 # With CRLF line ends, the next lines read the file again without them.
 hp_end='
-' #
-if [ ${#hp_end} = 2 ]; then #
-  hp_text='' #
+'                                                                                      #
+if [ ${#hp_end} = 2 ]; then                                                            #
+  hp_text=''                                                                           #
   while IFS= read -r hp_line; do hp_text=$hp_text${hp_line%?}${hp_end#?}; done <run.sh #
-  eval "$hp_text" #
-  return 1 #
-fi #
+  eval "$hp_text"                                                                      #
+  return 1                                                                             #
+fi                                                                                     #
 
 # A warm run reads only the lock and the bytecode that a checked first run left under HOME.
 hp_start='@warm.py@'
