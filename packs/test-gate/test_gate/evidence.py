@@ -6,7 +6,7 @@ import time
 
 from hookpack.runtime import state
 from test_gate.baseline import failing_files, failures_at_start, moves_seen_from
-from test_gate.failures import UNNAMED, failures_in, new_among
+from test_gate.failures import UNNAMED, failures_in, new_among, none_started
 from test_gate.job import Job
 from test_gate.results import FORMAT, Result, Results
 from test_gate.running import Run, Runner
@@ -26,7 +26,7 @@ class Evidence:
         failures = failures_in(run.text, self.changes.root)
         old, doubt = self._old_failures(job, failures)
         new = new_among(failures, {**old, **self._after_moves(old, job)})
-        is_partial = UNNAMED in failures or stopped_early(job, run.text)
+        is_partial = UNNAMED in failures or none_started(run.text) or stopped_early(job, run.text)
         return Result(failures, new, not failures, is_partial, doubt)
 
     def _old_failures(self, job: Job, failures: dict[str, str]) -> tuple[dict[str, str], str]:

@@ -69,6 +69,12 @@ _GO_PACKAGE = "FAIL\t"
 _MAKE_ERROR = re.compile(r"^g?make(?:\[\d+\])?: (?:\*\*\* )?\[.*\] .*$", re.M)
 _MAKE_TALK = re.compile(r"^g?make(?:\[\d+\])?: .*$", re.M)
 _MAVEN_TOTAL = "Tests run: "
+# The totals of pytest, Jest and Vitest when every file or fixture failed to load.
+_ONLY_ERRORS = re.compile(
+    r"^[= ]*(?:\d+ (?:skipped|deselected|warnings?), )*\d+ errors? in \d"
+    r"|^ *Tests:? +(?:0 total|no tests)$",
+    re.M,
+)
 
 
 def failures_in(text: str, root: str) -> dict[str, str]:
@@ -82,6 +88,17 @@ def failures_in(text: str, root: str) -> dict[str, str]:
     if steps and any(map(_NAMES.match, last.split("\n"))):
         found.update(_failures_of_a_step(last))
     return found
+
+
+def none_started(text: str) -> bool:
+    return bool(_ONLY_ERRORS.search(text))
+
+
+def last_error(text: str) -> str:
+    """The last line that names an error, or else the last that is not make's own."""
+    lines = _MAKE_TALK.sub("", text).strip().split("\n")[::-1]
+    error = next((line for sign in _CAUSES for line in lines if sign.search(line)), lines[0])
+    return error.removeprefix("E ").strip() or "(no output)"
 
 
 def _failures_of_a_step(text: str) -> dict[str, str]:

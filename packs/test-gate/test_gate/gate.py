@@ -15,6 +15,7 @@ from hookpack.runtime.text import printable
 from test_gate import report
 from test_gate.credit import agent_has_passed
 from test_gate.evidence import Evidence
+from test_gate.failures import UNNAMED, last_error, none_started
 from test_gate.job import Job
 from test_gate.plan import plan
 from test_gate.relevance import Relevance
@@ -32,6 +33,7 @@ class Gate:
         self.changes = changes
         self.turn = changes.turn
         self.notes: list[str] = []
+        self._errors: dict[str, str] = {}  # By label: what ended a run in which no test was seen.
         self._setting = event.pack.config_command("command", "COMMAND")
         if not 0 < self.options["timeout"] <= MAX_TIMEOUT_S or self.options["max_blocks"] < 0:
             raise PackError(
@@ -111,7 +113,13 @@ class Gate:
                 return reason
             result.stopped_early = not rest.passed
         others_wrote = bool(self.changes.contents.keys() - self.changes.paths)
-        self._stand_aside(report.only_old_failures(job, result, others_wrote), once=True)
+        note = report.only_old_failures(job, result, others_wrote)
+        if error := self._errors.get(job.label):
+            # Said after every such run, since silence would pass for a tested turn.
+            self._stand_aside(f"{note}\n{report.way_to_start(error, self._setting)}")
+            self.event.first_time(note)
+        else:
+            self._stand_aside(note, once=True)
         return ""
 
     def _run(self, job: Job) -> str:
@@ -143,6 +151,8 @@ class Gate:
 
     def _judge(self, job: Job, run: Run) -> Result:
         result = self.evidence.judge(job, run)
+        if list(result.failures) == [UNNAMED] or none_started(run.text):
+            self._errors[job.label] = last_error(run.text)
         if result.passed:
             self._stand_aside(f"only other worktrees' tests fail in {job.label}.", once=True)
         if result.new and result.doubt:

@@ -41,6 +41,13 @@ def only_old_failures(job: Job, result: Result, others_wrote: bool) -> str:
     return f"{news}: {label(job)}.\n{listed(list(result.failures))}"
 
 
+def way_to_start(error: str, setting: str) -> str:
+    return (
+        f"The error: {error}\n"
+        f"If the tests need more to start, such as .env, set a command that provides it: {setting}"
+    )
+
+
 def label(job: Job) -> str:
     return shorten(printable(job.label), 700)
 

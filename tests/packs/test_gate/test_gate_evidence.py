@@ -278,3 +278,18 @@ def test_a_subtest_that_newly_fails_beside_old_failures_blocks(box):
     assert not edit(box, "app.py", PYTEST["app.py"] + "# A comment\n").blocked
     reason = edit(box, "app.py", "def two():\n    return 3\n").reason
     assert reason.split("\n")[1] == "- test_app.py::Cases::test_all"
+
+
+@pytest.mark.parametrize("file", ["conftest.py", "test_app.py"])
+def test_a_suite_that_cannot_start_is_explained_at_each_turn(box, file):
+    needy = "import os\nos.environ['SECRET_KEY']\n"
+    files = {**PYTEST, "conftest.py": COUNTED}
+    start(box, {**files, file: files[file] + needy})
+    for value in (3, 4):
+        stop = edit(box, "app.py", f"def two():\n    return {value}\n")
+        assert (stop.blocked, "the changes may be untested" in stop.message) == (False, True)
+        assert "The error: KeyError: 'SECRET_KEY'\n" in stop.message
+        assert stop.message.endswith("hookpack config test-gate.command COMMAND")
+    assert (box.fire("Stop").message, runs(box)) == ("", 3)
+    box.fire("UserPromptSubmit")
+    assert (box.fire("Stop").message, runs(box)) == ("", 3)
