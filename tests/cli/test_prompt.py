@@ -107,6 +107,8 @@ def test_a_bare_install_leaves_out_the_packs_that_would_be_idle(box, options, ga
     box.write("index.js", "")
     text = box.hookpack("install", "--yes", *options).stdout
     assert text.startswith("Left out, with nothing to do here: format-on-edit")
+    advice = "No test command was found. To set one: hookpack install test-gate --set test-gate."
+    assert (advice in " ".join(text.split())) == (not gates)
     assert installed(box) == ["compact-restore", "protect-files", "protect-work", *gates]
     assert "No file here has a formatter" in " ".join(box.install("format-on-edit").stdout.split())
 
