@@ -262,6 +262,23 @@ def test_a_value_that_a_tool_shortens(value, shown):
     assert mask(f'A_PASSWORD="{value}"', f"got '{shown}'") == "got '[hookpack masked A_PASSWORD]'"
 
 
+@pytest.mark.parametrize(
+    ("value", "shown", "left"),
+    [
+        ("hK4-Tr0ub9Lmq7", "<h[K4-Tr0ub9Lmq7]>", "<#]>"),
+        ("hK4-Tr0ub9Lmq7", "<[hK4-Tr0ub9Lm]q7>", "<[#>"),
+        ("hK4-Tr0ub9Lmq7", "&lt;hK4-[]Tr0ub9Lmq7&gt;", "&lt;#&gt;"),
+        ("Zq8vLk2Rw9xTb4Nm7Yc", "<Zq8vL[k2Rw9xTb4Nm7]Yc>", "<#>"),
+        ("hK4]Tr0[ub9Lmq7", "<h[K4]Tr0[ub9Lmq]7>", "<#>"),
+        ("hK4-Tr0ub9Lmq7", "<h[K4]>", "<h[K4]>"),
+    ],
+)
+def test_a_value_that_junit_splits_with_brackets(value, shown, left):
+    opening = "[ERROR] expected:<h[unter2]> but was:"
+    masked = mask(f"A_PASSWORD='{value}'", opening + shown)
+    assert masked.replace("[hookpack masked A_PASSWORD]", "#") == opening + left
+
+
 def test_an_ellipsis_after_a_common_start_is_left():
     text = "such as sk_live_... or sk_live_...wxyz"
     assert mask(f"A=sk_live_{TOKEN}", text) == text

@@ -1,4 +1,4 @@
-"""Values that a tool's layout cuts up: by wrapping lines, by colouring, or in a dump of bytes."""
+"""Values that a tool's layout cuts up: by wrapping, colours or brackets, or in a dump of bytes."""
 
 from __future__ import annotations
 
@@ -51,6 +51,14 @@ def uncoloured(text: bytes) -> list[Part]:
         end += len(piece) + 2
         content = piece.lstrip(b"0123456789;")[1:]
         parts.append((end - len(content), end, content))
+    return parts
+
+
+def unbracketed(text: bytes) -> list[Part]:
+    parts, at = [], 0
+    for content in text.replace(b"]", b"[").split(b"["):
+        parts.append((at, at + len(content), content))
+        at += len(content) + 1
     return parts
 
 

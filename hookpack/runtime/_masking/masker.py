@@ -77,6 +77,7 @@ class Masker:
         needles = self._needles(data, [data[start:end] for start, end in places])
         found = list(matches(data, needles))
         found += _cut_up(data, needles, places)
+        found += _compared(data, needles)
         spans = [
             (start, end, needles[needle])
             for start, end, needle in found
@@ -162,6 +163,19 @@ def _cut_up(data: bytes, needles: dict[bytes, Secret], runs: list[tuple[int, int
     if is_dump:
         found += across(dumped(data), needles)
     return found
+
+
+def _compared(data: bytes, needles: dict[bytes, Secret]) -> list[Match]:
+    """JUnit puts brackets round the part in which two strings differ. A value may have its own."""
+    if data.find(b"but was:") < 0:
+        return []
+    bare = {needle.translate(None, b"[]"): needle for needle in needles}
+    wanted = [needle for needle in bare if len(needle) >= SHORTEST]
+    if not any(matches(data.translate(None, b"[]"), wanted)):
+        return []
+    from hookpack.runtime._masking.layouts import across, unbracketed
+
+    return [(start, end, bare[needle]) for start, end, needle in across(unbracketed(data), wanted)]
 
 
 def _is_folded(lines: list[bytes], needles: bytes) -> bool:
