@@ -52,10 +52,8 @@ def without_idle(plan: Plan, notes: list[str]) -> Plan:
         return plan
     notes.append(f"Left out, with nothing to do here: {', '.join(idle)}.")
     if "test-gate" in idle:  # It was offered for signs of tests, so only the command is missing.
-        notes.append(
-            "No test command was found. To set one: "
-            "hookpack install test-gate --set test-gate.command=COMMAND"
-        )
+        notes.append("No test command was found. To set one:")
+        notes.append("hookpack install test-gate --set test-gate.command=COMMAND")
     return narrowed(plan, [each.name for each in plan.candidates if each.name not in idle])
 
 
