@@ -51,7 +51,7 @@ SECRET_PATHS = {
     ".ssh/": BLOCKED_IF_KEY,
     **dict.fromkeys(
         """*.env .envrc .dev.vars .dev.vars.* *.tfvars *.tfvars.json *.tfstate *.tfstate.backup
-        *service-account.json *service_account.json *serviceaccountkey.json
+        *.tfstate.bak *service-account.json *service_account.json *serviceaccountkey.json
         .npmrc .yarnrc.yml .pypirc .p4config
         .p4enviro""".split(),
         BLOCKED_IF_CREDENTIAL,

@@ -11,7 +11,7 @@ _NAME_BYTES = ALPHANUMERIC + b"_-./:@$"
 _CONTROLS = bytes(range(1, 9))
 _KEYWORDS = (b"export", b"set", b"SET", b"const", b"readonly", b"declare", b"ENV", b"override")
 _QUOTES = (b'"', b"'", b"`")
-_FULL_OF_IDS = (".json", ".tfvars", ".tfstate", ".backup", "config")
+_FULL_OF_IDS = (".json", ".tfvars", ".tfstate", ".tfstate.bak", ".backup", "config")
 _MAPS_OF_SECRETS = (b"secrets", b"passwords", b"tokens", b"api_keys")
 _OWN_FORMATS = ("netrc", "pgpass", "p4tickets", "p4tickets.txt", "git-credentials")
 

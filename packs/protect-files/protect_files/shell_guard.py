@@ -115,7 +115,7 @@ class Guard(Effects):
 
     def changes(self, path: str, marks: Marks = NOTHING, is_copy: bool = False) -> None:
         path = self.known(path)
-        if is_copy and self._seeds_worktree(path, marks):
+        if is_copy and (self._seeds_worktree(path, marks) or self._backs_up_state(path, marks)):
             return
         self.sends(marks)
         finding = self.policy.on_write(path)
@@ -139,6 +139,18 @@ class Guard(Effects):
         from protect_files.worktrees import is_same_file_of_worktree
 
         return is_same_file_of_worktree(secrets[0].path, path, self.new_worktrees)
+
+    def _backs_up_state(self, path: str, marks: Marks) -> bool:
+        """The copy is protected only once it exists, so the command may do nothing else."""
+        if not path.endswith((".tfstate.bak", ".tfstate.backup")) or os.path.lexists(path):
+            return False
+        from protect_files.contents import is_ignored
+
+        is_alone = self.text.startswith("cp ") and set(self.text).isdisjoint(";&|(`\n")
+        sources = [os.path.normpath(secret.path) for secret in secrets_in(marks)]
+        if not is_alone or sources != [os.path.normpath(path).rpartition(".")[0]]:
+            return False
+        return is_ignored(path) and not self.policy.pattern("allow", path)
 
     def removes(self, path: str) -> None:
         path = self.known(path)

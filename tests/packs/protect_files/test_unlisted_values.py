@@ -83,3 +83,22 @@ def test_a_secret_beyond_the_walks_budget_is_still_found(box, monkeypatch):
     walker = Walker(Policy({"secret": [], "read_only": [], "allow": []}, project, project))
     walker.budget = 0
     assert [found for found, _ in walker.protected_in(f"{project}/far", True)] == [str(path)]
+
+
+def test_terraforms_state_may_be_backed_up_where_the_copy_is_as_safe(box):
+    def is_refused(command):
+        return box.fire("PreToolUse", tool_name="Bash", tool_input={"command": command}).blocked
+
+    state = json.dumps({"resources": [{"attributes": {"password": OTHER}}], "pad": " " * 70_000})
+    box.write("terraform.tfstate", state)
+    backup = "cp terraform.tfstate terraform.tfstate.bak"
+    box.git("init", "-q")
+    assert is_refused(backup)
+    box.write(".gitignore", "*.tfstate\n*.tfstate.*\n")
+    assert not is_refused(backup)
+    assert is_refused(f"{backup} && cat *.bak")
+    assert is_refused("cp terraform.tfstate terraform.tfstate.txt")
+    assert is_refused("cp .env terraform.tfstate.bak")
+    box.write("terraform.tfstate.bak", state)
+    assert is_refused("cat terraform.tfstate.bak")
+    assert is_refused(backup)
