@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 def located(name: str, data: bytes, faults: list["Fault"]) -> list[str]:
     """A sentence for each fault, with its line and column."""
     is_json = any(fault.position is None for fault in faults)
-    text = text_of(data) if is_json or any(fault.position for fault in faults) else ""
+    text = text_of(data, "replace") if is_json or any(fault.position for fault in faults) else ""
     root = Span.root(text) if is_json else None
     sentences = []
     for fault in faults:

@@ -106,3 +106,10 @@ def test_packaging_advice_is_one_line_until_it_is_needless(box, files, advice, r
     assert advice in line and len(line) < 80
     write(box, remedy)
     assert advice_on_packaging(box.project) == []
+
+
+def test_a_lock_that_an_editor_saved_as_utf16_is_refused_with_the_cause(box):
+    box.install("protect-files")
+    lock = box.project / ".claude/hookpack/lock.toml"
+    lock.write_bytes(lock.read_text().encode("utf-16"))
+    assert "is not in UTF-8" in box.tool("Read", file_path=box.project / ".env").reason

@@ -70,7 +70,9 @@ def read_bundles(folder: str) -> tuple[bytes, dict[str, Bundle]]:
             bundles[name] = unzipped(f"{folder}/{name}.zip", digest), shared, ""
         except Exception as error:  # A damaged ZIP raises errors of many kinds.
             bundles[name] = {}, shared, f"{name}.zip: {getattr(error, 'strerror', '') or error}"
-    if problem := bundles[RUNTIME][2] if RUNTIME in bundles else f"{LISTING} names no runtime":
+    if RUNTIME not in bundles:
+        raise ValueError(f"{LISTING} names no runtime, or is not in UTF-8")
+    if problem := bundles[RUNTIME][2]:
         raise ValueError(problem)
     return listing, bundles
 

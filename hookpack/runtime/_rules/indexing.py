@@ -25,7 +25,7 @@ def make_index(data: bytes) -> dict[str, Any]:
     rules, faults = read_rules(data)
     index: dict[str, Any] = {"faults": []}
     for fault in faults:
-        line = text_of(data).count("\n", 0, fault.position) + 1 if fault.position else 0
+        line = text_of(data, "replace").count("\n", 0, fault.position) + 1 if fault.position else 0
         index["faults"].append(f"line {line}: {fault.problem}" if line else fault.problem)
     for rule in rules:
         rule.pop("examples", None)

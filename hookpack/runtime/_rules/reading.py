@@ -37,9 +37,9 @@ class _Object(dict):  # type: ignore[type-arg]
             self[key] = value
 
 
-def text_of(data: bytes) -> str:
+def text_of(data: bytes, errors: str = "strict") -> str:
     """As the client reads settings, and the audit this file: Windows PowerShell writes UTF-16."""
-    return data.decode("utf-16" if data.startswith(b"\xff\xfe") else "utf-8-sig")
+    return data.decode("utf-16" if data.startswith(b"\xff\xfe") else "utf-8-sig", errors)
 
 
 def read_rules(data: bytes) -> tuple[list[Rule], list[Fault]]:
@@ -50,8 +50,9 @@ def read_rules(data: bytes) -> tuple[list[Rule], list[Fault]]:
         if cause.startswith("Invalid \\"):
             cause += r"; in JSON, write each backslash twice, as in \\d"
         return [], [Fault(f"it is not JSON ({cause}), so no rule applies", position=error.pos)]
-    except UnicodeError as error:
-        return [], [Fault(f"it must be saved as UTF-8 ({error}), so no rule applies", position=0)]
+    except UnicodeDecodeError as error:
+        problem = f"it must be saved as UTF-8 ({error}), so no rule applies"
+        return [], [Fault(problem, position=len(text_of(error.object[: error.start], "replace")))]
     except (ValueError, RecursionError) as error:
         return [], [Fault(f"it cannot be read ({error}), so no rule applies", position=0)]
     if not isinstance(document, _Object) or not isinstance(document.get("rules"), list):

@@ -151,6 +151,7 @@ def test_a_rule_that_could_not_work_is_a_fault_and_the_others_stay(rule, says):
         (b"[]", "must have the form"),
         (b"[" * 100_000, "cannot be read"),
         (b"\xff{", "saved as UTF-8"),
+        (b'{"rules": [\n {"deny": "caf\xe9"}]}', "line 2, column 15: it must be saved"),
         (b" " * (2 << 20), "larger than 1 MB"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
