@@ -42,6 +42,7 @@ class Disk:
         self.saved: set[Content] = set()  # In a commit, an archive or the like.
         self.dropped: dict[Content, bool] = {}  # From some place; True if always by its own name.
         self.is_in_trusted_script = False
+        self._new_folders: set[str] = set()  # Each was one entry, until it was divided.
         self.dropped_directly: set[Content] = set()  # Outside such a script.
         self.made: set[str] = set()
         self.gone: set[str] = set()
@@ -63,6 +64,11 @@ class Disk:
         """A step that loses nothing is followed only once a later one might."""
         self._waiting.append(step)
         self.has_steps = True
+
+    def trust(self, is_trusted: bool) -> None:
+        """Say whether the steps from here on are a trusted script's."""
+        self.catch_up()
+        self.is_in_trusted_script = is_trusted
 
     def catch_up(self) -> None:
         waiting, self._waiting = self._waiting, []
@@ -189,7 +195,8 @@ class Disk:
         self.load(path)
         for name in self.below(path):
             # A status lists a new folder as one path, but the ignored files in it one by one.
-            is_named = name == path or self.entries[name].status == IGNORED
+            is_named = name == path or path in self._new_folders
+            is_named |= self.entries[name].status == IGNORED
             self.take(name, by_name and is_named and path != self.places.root)
         self.gone.add(path)
         self.has_steps = True
@@ -242,6 +249,8 @@ class Disk:
                 origins = [(k, o) for k, o in entry.holds if k in DIVISIBLE and os.path.isdir(o)]
                 if origins:
                     del self.entries[folder]
+                    if entry.status == NEW:
+                        self._new_folders.add(folder)
                     self._names.setdefault(folder, set())
                 for kind, origin in origins:
                     for name in list_folder(origin):

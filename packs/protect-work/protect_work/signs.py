@@ -89,7 +89,7 @@ def may_bring_back(command: str) -> bool:
 def may_matter(command: str, cwd: str, more_rows: list[str]) -> bool:
     """Whether it might destroy or write anything. A wrong yes costs only time."""
     command = _without_messages(command)
-    return _has_risky_words(command, more_rows) or leads_to_risk(command, cwd)
+    return has_risky_words(command, more_rows) or leads_to_risk(command, cwd)
 
 
 def _without_messages(command: str) -> str:
@@ -130,7 +130,7 @@ def leads_to_risk(text: str, cwd: str, depth: int = 0) -> bool:
     return False
 
 
-def _has_risky_words(command: str, more_rows: list[str]) -> bool:
+def has_risky_words(command: str, more_rows: list[str]) -> bool:
     if redirection_targets(command):
         return True
     command = command.replace("git checkout -b ", "git switch ").replace("switch -c ", "switch ")

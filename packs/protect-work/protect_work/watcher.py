@@ -59,6 +59,8 @@ class Watcher(Observer):
         self.rewritten: list[str] = []  # Files that are edited in place; empty if unknown.
         self.follows_scripts = True
         self.scripts: list[str] = []  # The text of each that is being followed.
+        self.typed_words: list[str] = []  # What the agent gave the outermost one.
+        self.typed_input = ""
         self.dropping_script = ""  # The name of the last one that dropped some content.
         self.runs_routine = False  # A script named like `build` or `clean`.
         self.made_from: dict[str, frozenset[object]] = {}
@@ -229,7 +231,16 @@ class Watcher(Observer):
         from protect_work.models import model_for
 
         self.follow_script(call)
-        return model_for(call.program, self)(call, self) or Stream()
+        model = model_for(call.program, self)
+        if self.disk.is_in_trusted_script:
+            from protect_work.scripts.following import is_passed_on
+
+            if is_passed_on(call, self):
+                self.disk.trust(False)
+                output = model(call, self)
+                self.disk.trust(True)
+                return output or Stream()
+        return model(call, self) or Stream()
 
     def wrapper(self, call: Call) -> frozenset[object]:
         if call.program in PACKAGE_MANAGERS:  # `yarn NAME` may run a script or a program.

@@ -167,3 +167,22 @@ def test_a_scripts_loop_over_its_options_is_followed(box):
     box.write("dev.sh", f'NUKE=0\n{loop}\nif [ "$NUKE" = 1 ]; then git reset --hard; fi\n')
     assert refusal(box.project, "bash dev.sh; bash dev.sh -v --fast") == ""
     assert "runs `dev.sh`" in refusal(box.project, "bash dev.sh -v --nuke")
+
+
+@pytest.mark.parametrize("more", ["", "tidy() { rm -rf data; docker compose down -v; }\n"])
+def test_the_words_that_the_agent_hands_to_a_wrapper_are_its_own(box, more):
+    functions = """dc() { docker compose "$@"; }
+        psql() { dc exec -T db psql -U app "$@"; }
+        sql() { dc exec -T db psql -c "$1" app; }
+        down() { dc down -v; }
+    """
+    box.write("run", f'#!/bin/bash\n{functions}{more}time "${{@:-help}}"\n', 0o755)
+    box.git("add", "run")
+    box.git("commit", "-m", "Run")
+    stopped = """./run psql -c 'DROP TABLE users', bash run sql 'truncate users', ./run dc down -v,
+        echo 'DROP TABLE users' | ./run psql, ./run dc exec redis redis-cli flushall,
+        ./run rm -rf data, ./run dc exec web flask db reset"""
+    assert [command for command in stopped.split(",") if not refusal(box.project, command)] == []
+    passing = """./run psql -c 'SELECT 1', ./run sql "select 'drop table x'", ./run down,
+        ./run tidy, ./run dc down, ./run psql -c 'DROP TABLE users' app_test"""
+    assert [command for command in passing.split(",") if refusal(box.project, command)] == []

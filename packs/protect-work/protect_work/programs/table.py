@@ -31,6 +31,7 @@ manage.py|django-admin migrate * zero !--plan
 console doctrine:database:drop|doctrine:schema:drop --force
 alembic downgrade base !--sql
 flask db downgrade base !--sql
+flask db reset
 mix ... ecto.drop|ecto.reset
 sequelize|sequelize-cli db:drop|db:migrate:undo:all
 typeorm* schema:drop
