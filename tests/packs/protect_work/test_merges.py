@@ -67,3 +67,21 @@ def test_a_worktree_inside_the_project_is_judged_by_its_own_status(box, ignored,
     for command in commands:
         lost = refusal(box.project, before + command)
         assert "w/a.txt" in lost and "other.txt" not in lost
+
+
+def test_a_squash_merged_branch_may_go_until_it_gains_a_commit(box):
+    script = """git checkout -qb feat; echo 1 > b.txt; git commit -qam 1; echo 2 > other.txt
+        git commit -qam 2; git checkout -q -; echo later > a.txt; git commit -qam Later"""
+    box.run("sh", "-ec", script)
+    assert refusal(box.project, "git branch -D feat")
+    box.run("sh", "-ec", "git merge --squash feat; git commit -m S; date > b.txt; git commit -am T")
+    assert refusal(box.project, "git branch -D feat") == ""
+    assert refusal(box.project, "git branch -D side")
+    box.run("sh", "-ec", "git checkout feat; date > a.txt; git commit -am More; git checkout -")
+    assert "More" in refusal(box.project, "git branch -D feat")
+
+
+def test_a_reworded_commit_is_not_merged_for_having_a_twin_on_the_remote(box):
+    box.git("update-ref", "refs/remotes/origin/side", "side")
+    box.run("sh", "-ec", "git checkout side; git commit --amend -m Reworded; git checkout -")
+    assert "Reworded" in refusal(box.project, "git branch -D side")

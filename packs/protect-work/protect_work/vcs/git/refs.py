@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 HEADS = "refs/heads/"
 _FORMAT = "--format=%(refname)%00%(objectname)%00%(HEAD)%00%(symref)%00%(push)%00%(worktreepath)"
 
+_PATCH = ("-r", "-p", "-U1", "--binary", "--no-commit-id")
+
 
 class Refs:
     def __init__(self, repository: Repository) -> None:
@@ -80,13 +82,38 @@ class Refs:
             self.dropped.setdefault(tip.strip(), worktree)
 
     def lost_commits(self) -> Iterator[tuple[str, list[str]]]:
-        others = [f"--exclude={name}" for name in (*self.changed, "refs/stash")]
-        others += ["--glob=refs/*", *self.kept, *filter(None, map(self.tips.get, self.changed))]
+        staying = [f"--exclude={name}" for name in (*self.changed, "refs/stash")]
+        staying.append("--glob=refs/*")
+        others = [*staying, *self.kept, *filter(None, map(self.tips.get, self.changed))]
         if not self.current:
             others.append("HEAD")
         for tip, name in self.dropped.items():
             if tip in self.tips.values():
                 continue
             words = ("log", "--no-show-signature", "--format=%s", tip, "--not", *others, "--")
-            if subjects := (self.repository.query(*words, must_work=True) or "").splitlines():
+            subjects = (self.repository.query(*words, must_work=True) or "").splitlines()
+            # A branch's twin on a remote is an earlier draft of it, and no merge.
+            targets = [f"--exclude=*/{name.rpartition('/')[2]}", *staying]
+            if subjects and not self._is_squashed(tip, others, targets):
                 yield name, subjects
+
+    def _is_squashed(self, tip: str, others: list[str], targets: list[str]) -> bool:
+        """Whether one commit of the `targets` makes the same change as all those that go."""
+        query = self.repository.query
+        commits = (query("rev-list", "--boundary", tip, "--not", *others, "--") or "").split()
+        for base in [commit[1:] for commit in commits if commit[0] == "-"][:3]:
+            names = (query("diff-tree", "-r", "-z", "--name-only", base, tip) or "").split("\0")
+            if not names[0]:
+                continue
+            wanted = _change(self.repository.output("diff-tree", *_PATCH, base, tip) or b"")
+            words = ("rev-list", "-n20", "--no-merges", *targets, f"^{base}", "--", names[0])
+            for commit in (query("--literal-pathspecs", *words) or "").split() if wanted else ():
+                patch = self.repository.output("diff-tree", *_PATCH, commit)
+                if _change(patch or b"") == wanted:
+                    return True
+        return False
+
+
+def _change(patch: bytes) -> list[bytes]:
+    """A patch without the line numbers and object names, which depend on the rest of each file."""
+    return [line for line in patch.split(b"\n") if line and not line.startswith((b"@@", b"index "))]
