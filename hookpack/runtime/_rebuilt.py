@@ -39,7 +39,7 @@ def is_rebuilt(folder: str, entries: Collection[str] | None = None) -> bool:
 def is_compiled(path: str) -> bool:
     """A build leaves a program ready to run. One that is not, such as an upload, is data."""
     is_usable = os.access(path, os.X_OK) or build_output.looks_like_output_file(path)
-    return is_usable and read_start(path, 8).startswith(build_output.COMPILED_STARTS)
+    return is_usable and read_start(path, 32).startswith(build_output.COMPILED_STARTS)
 
 
 def repositories(folder: str) -> Iterator[str]:

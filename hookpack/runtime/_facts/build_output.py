@@ -21,8 +21,8 @@ _FOLDER_NAMES = frozenset(
 BUILD_FOLDERS = frozenset(("target", "build", "dist", "obj", "venv", "coverage", "vendor"))
 _FOLDER_PREFIXES = ("bazel-", "build-", "cmake-build-")
 _FILE_SUFFIXES = tuple(
-    """.a .class .coverage .d .dll .ds_store .dylib .eslintcache .exe .gcda .gcno .ilk .jar .la .lib
-    .lo .log .o .obj .pch .pdb .pyc .pyd .pyo .so .tsbuildinfo .war thumbs.db""".split()
+    """.a .class .coverage .d .dll .ds_store .dylib .eslintcache .exe .gcda .gcno .gcov .ilk .jar
+    .la .lib .lo .log .o .obj .pch .pdb .pyc .pyd .pyo .so .tsbuildinfo .war thumbs.db""".split()
 )
 # Game engines' output has everyday names, which count only beside a name with this ending.
 _ENGINE_FOLDERS = {
@@ -40,6 +40,9 @@ COMPILED_STARTS = (
     b"\xca\xfe\xba\xbe",
     b"\0asm",
     b"MZ\x90\0",
+    b"oncg",  # gcov's notes, counts and report.
+    b"adcg",
+    b"        -:    0:Source:",
 )
 # What a build system writes into its build folder, and the file that marks a source folder instead.
 CONFIGURED_MARKERS = {"CMakeCache.txt": "CMakeLists.txt", "meson-private": "meson.build"}

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from protect_work.runs import Run, Runs
 
 _MERGING = (b"merge", b"mergetool", b"rebase", b"graft")
+_PACKING = (b"build", b"pack", b"package")
+_PACKAGES = (".gem", ".nupkg", ".tar.gz", ".tgz", ".vsix", ".whl")
 
 
 class Births:
@@ -28,14 +30,15 @@ class Births:
         """Whether the file, as it was at `changed`, came from the agent's commands alone.
 
         The user may save a file while a command runs. So it must also be ignored, or named by the
-        command, or in a folder that a command made.
+        command, or in a folder that a command made, or a package, whose name the packer chooses.
         """
         born = birth_ns(path)
         maker = self._run_at(min(born, changed))  # An editing tool replaces the file.
         if not maker or not self._run_at(changed):
             return False
         folder, name = os.path.split(path)
-        return is_ignored or name in maker.command or self._made(folder)
+        is_package = name.endswith(_PACKAGES) and not words_of(maker.command).isdisjoint(_PACKING)
+        return is_ignored or is_package or name in maker.command or self._made(folder)
 
     def was_left_by_merge(self, changed: int) -> bool:
         run = self._run_at(changed)

@@ -42,18 +42,46 @@ def explain(pack: Pack, words: list[str]) -> int:
 
 
 def restore(pack: Pack, words: list[str]) -> int:
+    """The same words choose the same copies again, so a second run finishes a failed one."""
     calls = copies.kept(pack.project)
+    numbered = _numbered(calls)
     if not words:
-        _list(calls, pack)
+        _list(numbered, pack)
+        return 0
+    chosen: dict[str, copies.Copy] = {}
     for word in words:
-        path = os.path.realpath(os.path.join(pack.cwd, word))
-        named = ([copy for copy in call if is_within(copy.path, path)] for call in calls)
-        numbered = calls[int(word) - 1 : int(word)] if word.isdecimal() else []
-        if not (choices := [*filter(None, named)] or numbered):
+        found = _newest_within(os.path.realpath(os.path.join(pack.cwd, word)), calls)
+        if not found and word.isdecimal() and 0 < int(word) <= len(numbered):
+            found = numbered[int(word) - 1]
+        if not found:
             raise PackError(f"no copy of {word} is kept. `restore` alone lists those that are.")
-        differing = (choice for choice in choices if not all(map(_is_in_place, choice)))
-        _bring_back(next(differing, choices[0]), pack)
+        chosen.update({copy.path: copy for copy in found})
+    _bring_back([*chosen.values()], pack)
     return 0
+
+
+def _numbered(calls: list[list[copies.Copy]]) -> list[list[copies.Copy]]:
+    """What a restore sets aside goes to the end, where it changes no other number."""
+    ordered = [call for call in calls if not call[0].is_set_aside]
+    ordered += [call for call in reversed(calls) if call[0].is_set_aside]
+    return [files for call in ordered if (files := [copy for copy in call if copy.size])]
+
+
+def _newest_within(path: str, calls: list[list[copies.Copy]]) -> list[copies.Copy]:
+    """Each file's newest copy that differs from what the file held before it was restored."""
+    versions: dict[str, list[copies.Copy]] = {}
+    set_aside: dict[str, copies.Copy] = {}
+    for copy in (copy for call in calls for copy in call if is_within(copy.path, path)):
+        if not copy.is_set_aside:
+            versions.setdefault(copy.path, []).append(copy)
+        elif copy.path not in versions:
+            set_aside[copy.path] = copy
+
+    def differs(copy: copies.Copy) -> bool:
+        before = set_aside.get(copy.path)
+        return before.content() != copy.content() if before else not _is_in_place(copy)
+
+    return [next(filter(differs, each), each[0]) for each in versions.values()]
 
 
 def _is_in_place(copy: copies.Copy) -> bool:
@@ -64,7 +92,8 @@ def _list(calls: list[list[copies.Copy]], pack: Pack) -> None:
     for number, call in enumerate(calls, 1):
         when = time.strftime("%Y-%m-%d %H:%M:%S", time.localtime(call[0].time))
         size = sum(copy.size for copy in call)
-        print(f"{number:>3}  {when}  {size:>11,} bytes  {_names(call, pack)}")
+        note = " (set aside by a restore)" if call[0].is_set_aside else ""
+        print(f"{number:>3}  {when}  {size:>11,} bytes  {_names(call, pack)}{note}")
     hint = "Bring one back with: hookpack run protect-work restore PATH (or its number)"
     print(hint if calls else "No copies are kept for this project.")
 
@@ -76,14 +105,15 @@ def _bring_back(chosen: list[copies.Copy], pack: Pack) -> None:
             raise PackError(f"the copy of {copy.path} in {copy.store} is damaged.")
         if os.path.lexists(copy.path) and not os.path.isfile(copy.path):
             raise PackError(f"{copy.path} is in the way. Move it, and restore again.")
-    present = [copy for copy in chosen if os.path.isfile(copy.path)]
-    replaced = [copy.path for copy in present if not _is_in_place(copy)]
-    if too_large := copies.keep(replaced, pack.project, copies.REPLACED):
+    changing = [copy.path for copy in chosen if not _is_in_place(copy)]
+    replaces = any(read_start(path, 1) for path in changing)
+    if too_large := copies.keep(changing, pack.project, copies.SET_ASIDE):
         raise PackError(f"{too_large[0]} is in the way. Move it, and restore again.")
     for copy, content in contents.items():
         os.makedirs(os.path.dirname(copy.path), exist_ok=True)
         write_atomically(copy.path, content, copy.mode, durable=False)
-    aside = " What was there is now the newest copy." if replaced else ""
+    last = len(_numbered(copies.kept(pack.project)))
+    aside = f" What was there is now copy number {last}." if replaces else ""
     print(f"Restored {_names(chosen, pack)}.{aside}")
 
 

@@ -15,6 +15,7 @@ from hookpack.runtime.files import read_start, write_atomically
 from hookpack.runtime.state import KEEP_DAYS, file_name, state_dir
 
 REPLACED, DISCARDED, OUTPUT = "replaced", "discarded", "output"
+SET_ASIDE = "aside"  # What `restore` found in a file's place, even if that was nothing.
 FORMAT = 2
 MAX_BYTES = 100 << 20
 MAX_FILES = 20_000  # Of one call.
@@ -35,6 +36,10 @@ class Copy:
     def time(self) -> float:
         return int(os.path.basename(self.store).partition("-")[0]) / 1e9
 
+    @property
+    def is_set_aside(self) -> bool:
+        return self.store.endswith(SET_ASIDE)
+
     def content(self) -> bytes:
         """Shorter than `size` if the copy is damaged."""
         with open(self.store, "rb") as file:
@@ -54,6 +59,8 @@ def keep(paths: list[str], project: str, shelf: str) -> list[str]:
             listed.append([path, info.st_mode & 0o777, len(content)])
             contents.append(content)
             room -= len(content)
+    if shelf == SET_ASIDE:
+        listed += [[path, 0, 0] for path in paths if not read_start(path, 1)]
     if listed:
         folder = _folder(project)
         data = b"".join([dumps({"format": FORMAT, "files": listed}).encode(), b"\n", *contents])

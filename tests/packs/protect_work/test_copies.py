@@ -3,6 +3,7 @@
 import json
 import time
 from datetime import UTC, datetime
+from types import SimpleNamespace
 
 import pytest
 
@@ -228,3 +229,63 @@ def test_a_folder_with_only_an_ignored_file_of_the_agents_may_go(box):
     box.write("new/b.tfvars", "the user's\n")
     box.write("new/c.tf", "the user's\n")
     assert refusal(box.project, "rm -r new").count("To be safe") == 1
+
+
+@pytest.mark.parametrize("word", ["d", "1"])
+@pytest.mark.parametrize("damage", ["echo bad | tee d/*", "truncate -s0 d/*", "rm d/*"])
+def test_a_second_restore_finishes_an_interrupted_one(box, monkeypatch, word, damage):
+    for text in ("older\n", "good\n"):
+        files = [box.write(f"d/{name}", text) for name in "abc"]
+        copies.keep([*map(str, files)], str(box.project), copies.REPLACED)
+    box.run("sh", "-c", damage)
+    box.install("protect-work")
+    from protect_work import commands
+
+    def write_one(path, *more, **options):
+        if path.endswith("/b"):
+            raise KeyboardInterrupt
+        box.write(path, "good\n")
+
+    monkeypatch.setattr(commands, "write_atomically", write_one)
+    with pytest.raises(KeyboardInterrupt):
+        commands.restore(SimpleNamespace(project=str(box.project), cwd=str(box.project)), [word])
+    for _ in range(2):
+        box.hookpack("run", "protect-work", "restore", word)
+        assert [file.read_text() for file in files] == ["good\n"] * 3
+
+
+def test_a_folder_gets_each_files_newest_copy(box):
+    box.install("protect-work")
+    for name, text in (("a", "older"), ("a", "A"), ("b", "B"), ("c", "C")):
+        copies.keep([str(box.write(f"d/{name}", text))], str(box.project), copies.REPLACED)
+        box.write(f"d/{name}", "the agent's")
+    done = box.hookpack("run", "protect-work", "restore", "d")
+    assert done.stdout == "Restored d/a, d/b, d/c. What was there is now copy number 5.\n"
+    assert box.run("cat", "d/a", "d/b", "d/c").stdout == "ABC"
+
+
+def test_the_agents_new_folder_may_go_once_it_holds_ignored_output(box):
+    box.write(".git/info/exclude", "target\n")
+    fields = ran(box, "mkdir -p s/src s/target; date | tee s/a.toml s/src/a.rs s/target/a")
+    assert refusal(box.project, "rm -rf s", **fields) == ""
+    box.write("s/src/mine.rs", "the user's\n")
+    assert "mine.rs" in refusal(box.project, "rm -rf s", **fields)
+
+
+def test_a_package_is_the_agents_though_the_packer_named_it(box):
+    box.write("tool", 'date > "$2-1.0.tgz"; date > "$2.txt"\n')
+    ran(box, "sh tool fetch other")
+    fields = ran(box, "sh tool package chart")
+    assert refusal(box.project, "rm chart-*.tgz", **fields) == ""
+    assert list(newest(box)) == ["chart-1.0.tgz"]
+    assert refusal(box.project, "rm chart.txt", **fields)
+    assert refusal(box.project, "rm other-1.0.tgz", **fields)
+
+
+def test_what_gcov_writes_may_go(box):
+    box.write("a.gcno", "oncg*22B")
+    box.write("a.gcda", "adcg*22B")
+    box.write("a.c.gcov", "        -:    0:Source:a.c\n")
+    assert refusal(box.project, "rm *.gcda *.gcno *.gcov") == ""
+    box.write("notes.gcov", "the user's\n")
+    assert "notes.gcov" in refusal(box.project, "rm *.gcov")

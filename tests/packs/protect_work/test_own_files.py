@@ -193,10 +193,10 @@ def test_the_real_client_deletes_its_own_files_and_the_user_restores_one(box):
     assert [result.is_error for result in session.tool_results] == [False] * 3 + [True]
     assert "mine.txt (never committed)" in session.tool_results[3].text
     assert "out.txt" in box.hookpack("run", "protect-work", "restore").stdout
-    box.hookpack("run", "protect-work", "restore", "draft é.py", "app.py")
+    done = box.hookpack("run", "protect-work", "restore", "draft é.py", "app.py")
     assert (box.project / "draft é.py").read_text() == "draft\n"
     assert (box.project / "app.py").read_text() == "two\n"
-    box.hookpack("run", "protect-work", "restore", "1")
+    box.hookpack("run", "protect-work", "restore", done.stdout.split()[-1].rstrip("."))
     assert (box.project / "app.py").read_text() == "one\n"
     missing = box.hookpack("run", "protect-work", "restore", "mine.txt", check=False)
     assert missing.returncode == 1 and "no copy of mine.txt" in missing.stderr
