@@ -5,6 +5,7 @@ import random
 import shutil
 import sys
 import tempfile
+import time
 from pathlib import Path
 from statistics import median, quantiles
 
@@ -41,6 +42,9 @@ def guarded_copy(box: Sandbox, repository: Path) -> None:
     box.install("protect-files", "protect-work")
     box.git("add", "--all")
     box.git("commit", "--quiet", "--message=Install the guards")
+    # Until its index is a second younger than the files, git reads them all at each status.
+    time.sleep(1.1)
+    box.git("status")
 
 
 def ratio(box: Sandbox, command: str, bare: Case) -> float:
