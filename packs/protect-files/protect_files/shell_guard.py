@@ -28,6 +28,7 @@ TEMPLATE = "template"
 _CREDENTIAL_WORDS = "auth,token,credential,login,secret,pass,vault,sops,op read,sts ".split(",")
 _CUT_LINES = ("cut", "awk", "gawk", "sed", "grep", "egrep", "rg", "jq")
 _KEEP_LINES = ("cat", "grep", "egrep", "rg", "sort", "uniq", "head", "tail", "env", "printenv")
+_LINE_FILTERS = ("grep", "head", "sort", "tail", "uniq", "wc")
 
 
 class Refused(Exception):
@@ -41,8 +42,7 @@ class Guard(Effects):
     def __init__(self, policy: Policy, text: str) -> None:
         self.policy = policy
         self.text = text
-        # Whether a list of names that one program prints could reach another.
-        self.has_pipes = "|" in text or "(" in text or "`" in text
+        self.has_pipes = _may_pass_names_on(text)
         self.opens_files = False  # It has run `p4 edit` or `svn lock`.
         self.new_worktrees: list[str] = []
         self._has_reshaped = False  # A secret's lines may no longer be NAME=VALUE.
@@ -221,3 +221,11 @@ def check_shell(text: str, policy: Policy) -> Finding | None:
     except Refused as refusal:
         return refusal.finding
     return None
+
+
+def _may_pass_names_on(text: str) -> bool:
+    """Whether a list of names that one program prints could reach one that opens them."""
+    if "(" in text or "`" in text or "--files" in text:
+        return True
+    piped = text.replace("||", ";").split("|")[1:]
+    return any(part.strip().partition(" ")[0] not in _LINE_FILTERS for part in piped)

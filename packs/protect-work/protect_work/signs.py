@@ -76,7 +76,8 @@ def may_run_script(program: str) -> bool:
 
 
 def may_format(command: str) -> bool:
-    return not FORMATTING.isdisjoint(_without_messages(command).replace(";", " ").split())
+    steps = _without_messages(command).translate(_SEPARATORS).split("\n")
+    return any(not FORMATTING.isdisjoint(step.split()) and "--check" not in step for step in steps)
 
 
 def may_bring_back(command: str) -> bool:

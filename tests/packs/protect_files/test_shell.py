@@ -120,3 +120,16 @@ def test_under_the_real_client(box):
     assert [result.is_error for result in session.tool_results] == [True, True, False]
     assert (box.project / "length").read_text() == "13\n"
     assert not session.model_saw("hunter2-value")
+
+
+@pytest.mark.parametrize(
+    ("after", "is_refused"),
+    [
+        ("| sort | head -20", False),
+        ("| grep env | sort | xargs cat", True),
+        ("|head -1|while read f; do cat $f; done", True),
+    ],
+)
+def test_names_are_followed_past_filters(shop, broken_rule, after, is_refused):
+    rule = broken_rule("Bash", {"command": f"find . -name .env {after}"}, str(shop.project))
+    assert bool(rule) == is_refused

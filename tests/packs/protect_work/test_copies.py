@@ -289,3 +289,9 @@ def test_what_gcov_writes_may_go(box):
     assert refusal(box.project, "rm *.gcda *.gcno *.gcov") == ""
     box.write("notes.gcov", "the user's\n")
     assert "notes.gcov" in refusal(box.project, "rm *.gcov")
+
+
+def test_a_check_of_the_format_makes_no_change_the_agents(box):
+    box.write("tool", "echo >> app.py\n")
+    fields = ran(box, "sh tool fmt --check", judged=True)
+    assert refusal(box.project, "git checkout app.py", **fields)
