@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from types import SimpleNamespace
 
 import pytest
+from protect_work.signs import may_format
 
 from tests.packs.protect_work.agent import call, copies, refusal
 
@@ -291,7 +292,6 @@ def test_what_gcov_writes_may_go(box):
     assert "notes.gcov" in refusal(box.project, "rm *.gcov")
 
 
-def test_a_check_of_the_format_makes_no_change_the_agents(box):
-    box.write("tool", "echo >> app.py\n")
-    fields = ran(box, "sh tool fmt --check", judged=True)
-    assert refusal(box.project, "git checkout app.py", **fields)
+def test_only_checking_the_format_is_no_formatting():
+    assert not may_format("cargo fmt --check && mix format --check-formatted")
+    assert may_format("cargo fmt --check || cargo fmt")
