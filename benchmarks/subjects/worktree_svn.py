@@ -11,6 +11,7 @@ from benchmarks.cases import Case, NewBox, find, installed_hook
 from tests.support.sandbox import Sandbox
 from tests.support.subversion import Server
 
+SECONDS = 50  # Enough runs that the first, which compiles the pack, does not set the median.
 FILES = 20_000
 
 
