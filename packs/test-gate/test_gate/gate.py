@@ -14,6 +14,7 @@ from hookpack.runtime.state import file_name
 from hookpack.runtime.text import printable
 from test_gate import report
 from test_gate.credit import agent_has_passed
+from test_gate.env_files import HeldEnvFiles
 from test_gate.evidence import Evidence
 from test_gate.failures import UNNAMED, last_error, none_started
 from test_gate.job import Job
@@ -123,7 +124,13 @@ class Gate:
         return ""
 
     def _run(self, job: Job) -> str:
-        run = self.runner.run(job, self.time_left)
+        env_files = HeldEnvFiles({self.changes.root, job.folder})
+        try:
+            run = self.runner.run(job, self.time_left)
+        finally:
+            for note in env_files.put_back():
+                self.event.log("warned", note)
+                self.notes.append(note)
         self.time_left -= run.seconds
         result = Result({}, [])
         if run.timed_out:

@@ -12,7 +12,8 @@ from hookpack.runtime.text import shell_word
 from test_gate.job import Job
 
 _CONFIGS = {"pyproject.toml": "[tool.pytest", "setup.cfg": "[tool:pytest]", "tox.ini": "[pytest]"}
-_MANIFESTS = ("pytest.ini", "pytest.toml", "pyproject.toml", "setup.py", "requirements.txt")
+_MANIFESTS = ("pytest.ini", "pytest.toml", "pyproject.toml", "setup.py")
+_TEST_FOLDERS = ("tests", "test")
 _DEPENDENCY_LISTS = (
     "pyproject.toml", "setup.cfg", "Pipfile", "requirements.txt", "requirements-dev.txt",
     "requirements-test.txt", "requirements/dev.txt", "requirements/local.txt",
@@ -28,7 +29,11 @@ def find(folder: str, root: str) -> Job | None:
     why = next((name for name in ("pytest.ini", "pytest.toml", *configs) if name in names), "")
     if not why and "django" in read_text(folder, "manage.py").lower() and not _uses_pytest(folder):
         return _job("manage.py test --noinput", folder, root, "manage.py")
-    is_project = any(name in names for name in _MANIFESTS)
+    # A folder of tests may list what they need, and still belongs to the project above it.
+    is_tests = os.path.basename(folder) in _TEST_FOLDERS and folder != root
+    is_project = any(name in names for name in _MANIFESTS) or (
+        "requirements.txt" in names and not is_tests
+    )
     if not why and (folder == root or is_project):
         why = _first_test(folder, 3, is_project)
     if not why:
@@ -61,9 +66,9 @@ def _first_test(folder: str, depth: int, anywhere: bool) -> str:
             return name
     for name in names if depth else ():
         inner = os.path.join(folder, name)
-        is_tests = name in ("tests", "test")
+        is_tests = name in _TEST_FOLDERS
         is_code = anywhere and (name == "src" or os.path.exists(f"{inner}/__init__.py"))
-        is_below_tests = os.path.basename(folder) in ("tests", "test")
+        is_below_tests = os.path.basename(folder) in _TEST_FOLDERS
         searched = is_tests or is_code or is_below_tests
         if searched and (found := _first_test(inner, depth - 1, anywhere)):
             return f"{name}/{found}"

@@ -185,3 +185,21 @@ def test_failures_in_another_agents_worktree_do_not_count(report):
     theirs, ours = report.format(".claude/worktrees/w/", "theirs"), report.format("", "ours")
     assert failures_in(theirs, "/app") == {}
     assert failures_in(f"{theirs}\n{ours}", "/app") == failures_in(ours, "/app") != {}
+
+
+def test_a_list_of_requirements_does_not_make_the_tests_a_project(box):
+    passing = "import app\ndef test_two():\n    assert app.two() == 2\n"
+    start(box, {**PYTEST, "tests/requirements.txt": "pytest\n", "tests/test_more.py": passing})
+    stop = edit(box, "tests/test_more.py", passing.replace("== 2", "== 3"))
+    assert "- tests/test_more.py::test_two" in stop.reason
+
+
+def test_an_env_file_that_the_tests_delete_is_put_back(box):
+    recipe = "test:\n\trm .env; echo B=2 >>.env.local\n"
+    start(box, {"Makefile": recipe, ".gitignore": ".env*\n"})
+    secret, local = box.write(".env", "A=1\n", 0o600), box.write(".env.local", "")
+    message = edit(box, "a.c", "x").message
+    assert f"deleted {secret}, and it was put back" in message
+    assert f"{local} changed" in message
+    assert (secret.read_text(), secret.stat().st_mode & 0o777) == ("A=1\n", 0o600)
+    assert local.read_text() == "B=2\n"
