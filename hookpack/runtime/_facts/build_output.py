@@ -12,10 +12,10 @@ if TYPE_CHECKING:
 # In lower case. Any of these may as well hold someone's work.
 _FOLDER_NAMES = frozenset(
     """__pycache__ .build .cache .dart_tool .eggs .godot .gradle .hypothesis .mypy_cache .next .nox
-    .nuxt .parcel-cache .pytest_cache .ruff_cache .svelte-kit .terraform .terragrunt-cache .tox
-    .turbo .venv .vs _build bin binaries bower_components build cmakefiles coverage debug
-    deriveddata deriveddatacache dist htmlcov intermediate node_modules obj out pods release target
-    venv""".split()
+    .nuxt .nyc_output .parcel-cache .pytest_cache .ruff_cache .svelte-kit .tap .terraform
+    .terragrunt-cache .tox .turbo .venv .vs _build bin binaries bower_components build cmakefiles
+    coverage debug deriveddata deriveddatacache dist htmlcov intermediate node_modules obj out pods
+    release target venv""".split()
 )
 # So seldom the project's own source that a walk may pass them by.
 BUILD_FOLDERS = frozenset(("target", "build", "dist", "obj", "venv", "coverage", "vendor"))

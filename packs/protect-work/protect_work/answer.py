@@ -9,6 +9,7 @@ from protect_work.content import IGNORED, Undecided
 from protect_work.edits import copy_replaced, note_command
 from protect_work.judge import follow
 from protect_work.places import SCRATCH
+from protect_work.signs import edits_in_bulk
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -31,6 +32,10 @@ def answer(event: Event) -> Reply | None:
         return Reply(
             ask=f"protect-work cannot tell whether this command would lose work: {reason}."
         )
+    if edits_in_bulk(command):  # Listings leave clean files out, so it is noted as a formatter is.
+        from protect_work.formatting import before_formatter
+
+        before_formatter(event)
     _note_writes(event, watcher)
     return warning
 

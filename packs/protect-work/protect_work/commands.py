@@ -106,15 +106,29 @@ def _bring_back(chosen: list[copies.Copy], pack: Pack) -> None:
         if os.path.lexists(copy.path) and not os.path.isfile(copy.path):
             raise PackError(f"{copy.path} is in the way. Move it, and restore again.")
     changing = [copy.path for copy in chosen if not _is_in_place(copy)]
+    is_unchanged = not changing and all(os.path.isfile(copy.path) for copy in chosen)
     replaces = any(read_start(path, 1) for path in changing)
     if too_large := copies.keep(changing, pack.project, copies.SET_ASIDE):
         raise PackError(f"{too_large[0]} is in the way. Move it, and restore again.")
     for copy, content in contents.items():
         os.makedirs(os.path.dirname(copy.path), exist_ok=True)
         write_atomically(copy.path, content, copy.mode, durable=False)
-    last = len(_numbered(copies.kept(pack.project)))
-    aside = f" What was there is now copy number {last}." if replaces else ""
-    print(f"Restored {_names(chosen, pack)}.{aside}")
+    numbered = _numbered(copies.kept(pack.project))
+    if is_unchanged:
+        print(f"Nothing changed: the copy of {_names(chosen, pack)} is already in place.")
+        _offer_others({copy.path for copy in chosen}, numbered)
+    else:
+        aside = f" What was there is now copy number {len(numbered)}." if replaces else ""
+        print(f"Restored {_names(chosen, pack)}.{aside}")
+
+
+def _offer_others(files: set[str], numbered: list[list[copies.Copy]]) -> None:
+    if others := [
+        str(number)
+        for number, call in enumerate(numbered, 1)
+        if any(copy.path in files and not _is_in_place(copy) for copy in call)
+    ]:
+        print(f"For another version, restore one of these numbers: {', '.join(others)}.")
 
 
 def _names(chosen: list[copies.Copy], pack: Pack) -> str:

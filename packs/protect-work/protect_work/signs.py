@@ -52,6 +52,7 @@ _GIT_COMMANDS = """add am apply bisect blame branch cat-file check-ignore checko
 FORMATTING = frozenset(
     "--fix --write black clang-format fmt format gofmt goimports isort rustfmt".split()
 )
+_IN_PLACE = ("sed -i", "sed -E -i", "sed -Ei", "sed --in-place", "perl -pi", "perl -i")
 _RETURNING = b"stash unshelve apply am patch mv move"
 _COPYING = b"cp copy rsync cf czf cvf czvf"  # The last four are how tar packs.
 _DISCARDING = b"rm remove clean"
@@ -78,6 +79,14 @@ def may_run_script(program: str) -> bool:
 def may_format(command: str) -> bool:
     steps = _without_messages(command).translate(_SEPARATORS).split("\n")
     return any(not FORMATTING.isdisjoint(step.split()) and "--check" not in step for step in steps)
+
+
+def edits_in_bulk(command: str) -> bool:
+    """Whether xargs or find hands files to an edit in place."""
+    return ("xargs " in command or " -exec " in command) and any(
+        ("xargs " in step or " -exec " in step) and any(editor in step for editor in _IN_PLACE)
+        for step in _without_messages(command).translate(_SEPARATORS).split("\n")
+    )
 
 
 def may_bring_back(command: str) -> bool:

@@ -295,3 +295,50 @@ def test_what_gcov_writes_may_go(box):
 def test_only_checking_the_format_is_no_formatting():
     assert not may_format("cargo fmt --check && mix format --check-formatted")
     assert may_format("cargo fmt --check || cargo fmt")
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "grep -rl one app.py lib | xargs sed -i s/one/two/",
+        "git grep -l one | xargs perl -pi -e s/one/two/",
+        "find . -name '*.py' -exec sed -i s/one/two/ {} +",
+    ],
+)
+def test_the_agent_may_undo_its_bulk_edit_of_a_file_that_was_clean(box, command):
+    box.write("lib/a.txt", "the user's one\n")
+    fields = ran(box, command, judged=True)
+    assert refusal(box.project, "git checkout -- app.py", **fields) == ""
+    assert newest(box) == {"app.py": b"two\n"}
+    assert refusal(box.project, "git checkout -- lib/a.txt", **fields)
+    box.write("app.py", "the user's\n")
+    assert refusal(box.project, "git checkout -- app.py", **fields)
+
+
+def test_a_bulk_edit_does_not_make_the_users_text_the_agents(box):
+    box.write("mine.txt", "the user's\n")
+    command = "cat mine.txt > app.py; rm mine.txt; git ls-files | xargs sed -i s/one/two/"
+    assert refusal(box.project, "git checkout app.py", **ran(box, command, judged=True))
+
+
+@pytest.mark.parametrize("folder", [".tap", ".nyc_output"])
+def test_a_test_runners_cache_may_go_if_it_is_ignored(box, folder):
+    box.write(f"{folder}/processinfo/1.json", "{}")
+    assert refusal(box.project, f"rm -rf {folder}")
+    box.write(".git/info/exclude", folder)
+    assert refusal(box.project, f"rm -rf {folder}") == ""
+
+
+def test_a_restore_that_changes_nothing_says_so_and_names_the_other_versions(box):
+    box.install("protect-work")
+    for text in ("first", "second"):
+        copies.keep([str(box.write("app.py", text))], str(box.project), copies.REPLACED)
+    path = box.write("app.py", "third")
+    box.hookpack("run", "protect-work", "restore", "app.py")
+    assert box.hookpack("run", "protect-work", "restore", "app.py").stdout == (
+        "Nothing changed: the copy of app.py is already in place.\n"
+        "For another version, restore one of these numbers: 2, 3.\n"
+    )
+    assert path.read_text() == "second"
+    box.hookpack("run", "protect-work", "restore", "2")
+    assert path.read_text() == "first"
