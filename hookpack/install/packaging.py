@@ -35,12 +35,15 @@ def _npm(folder: Folder) -> str:
 
 
 def _sdist(folder: Folder) -> str:
-    """These two take every file that is under version control."""
+    """setuptools-scm and hatch take every versioned file, and check-manifest asks for each."""
     text = folder.text("pyproject.toml")
     if _CLAUDE.search(folder.text("MANIFEST.in")) or ".claude" in text:
         return ""
     if re.search("setuptools[-_]scm", text + folder.text("setup.py")):
         return "To keep .claude/ out of your sdist, add `prune .claude` to MANIFEST.in."
+    checks = text + "".join(map(folder.text, ("tox.ini", "setup.cfg", ".pre-commit-config.yaml")))
+    if "check-manifest" in checks and "setuptools" in text + folder.text("setup.py"):
+        return "To keep check-manifest passing, add `prune .claude` to MANIFEST.in."
     chooses_files = r"tool\.hatch\.build(\.targets\.sdist)?\.(include|only-include|packages)"
     if "hatchling.build" in text and not re.search(chooses_files, " ".join(toml_strings(text))):
         return 'To keep .claude/ out of your sdist, add ".claude" to hatch\'s `exclude`.'

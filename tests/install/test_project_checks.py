@@ -91,6 +91,11 @@ def test_cargo_packages_a_fresh_clone_and_the_advice_keeps_the_packs_out(box):
         ({"Cargo.toml": CRATE}, "crate", {"Cargo.toml": CRATE + "publish = false"}),
         ({"package.json": '{"version": "1"}'}, "npm", {".claude/.npmignore": "*"}),
         ({"package.json": '{"version": "1"}'}, "npm", {"package.json": '{"files": []}'}),
+        (
+            {"setup.py": "import setuptools", "tox.ini": "[tox]\nenvlist = check-manifest"},
+            "check-manifest",
+            {"MANIFEST.in": "prune .claude"},
+        ),
         ({"pyproject.toml": SCM}, "MANIFEST.in", {"MANIFEST.in": "prune .claude"}),
         (
             {"pyproject.toml": HATCH},
