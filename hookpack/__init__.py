@@ -1,3 +1,3 @@
 """Signed Claude Code hook packs, and the tool that installs, publishes and audits them."""
 
-__version__ = "0.2.0.dev0"
+__version__ = "0.2.0"
